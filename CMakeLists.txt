@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+# VTK's package needs C enabled.
+project(Crease VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+endif()
+
+# No contraction, so that points and SIMD lanes round alike on every processor.
+add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers -ffp-contract=off)
+
+option(CREASE_ENGINE_ONLY "Build the engine and its tests, without the views and the program" OFF)
+find_package(Qt6 REQUIRED COMPONENTS Core Gui Widgets OpenGL Test)
+
+add_subdirectory(engine)
+if(NOT CREASE_ENGINE_ONLY)
+  add_subdirectory(views)
+  add_subdirectory(app)
+endif()
+
+enable_testing()
+add_subdirectory(tests)

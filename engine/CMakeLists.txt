@@ -1,0 +1,17 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Boost REQUIRED)
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ENGINE_LIBRARIES REQUIRED IMPORTED_TARGET libhwy sleef qhullcpp qhull_r)
+
+include(${PROJECT_SOURCE_DIR}/resources/gallery.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(crease_engine STATIC ${sources})
+target_include_directories(crease_engine PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(crease_engine
+  PUBLIC Eigen3::Eigen Boost::headers fmt::fmt
+  PRIVATE TBB::tbb tomlplusplus::tomlplusplus Threads::Threads PkgConfig::ENGINE_LIBRARIES)

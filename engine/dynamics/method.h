@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/basics/budget.h"
+#include "engine/basics/settings.h"
+#include "engine/dynamics/trajectory.h"
+
+namespace crease {
+
+class Objective;
+
+/// One run of a method.
+struct RunRequest {
+  const Objective& objective;
+  const std::map<std::string, double>& parameters;  ///< Formulas in settings may use them.
+  Vec start;
+  int steps = 0;
+  double time = 0;
+  SettingValues settings;
+};
+
+/// A way to move from a start. Each has a file in `methods/` and a row in `methods()`.
+struct Method {
+  std::string name;
+  std::string title;
+  std::string summary;
+  bool continuous = false;  ///< It runs for a time, not for a number of steps.
+  std::vector<Setting> settings;
+  Trajectory (*run)(const RunRequest&, Budget&) = nullptr;
+};
+
+std::span<const Method> methods();
+
+/// Throws InputError, with a suggestion, if there is none of that name.
+const Method& findMethod(std::string_view name);
+
+/// Checks the request, fills in default settings, and runs it.
+Trajectory runMethod(const Method& method, RunRequest request, Budget& budget);
+
+}  // namespace crease

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/basics/geometry.h"
+
+namespace crease {
+
+enum class Status : std::uint8_t { Finished, Stationary, Diverged, LeftDomain, CutShort };
+
+enum class EventKind : std::uint8_t { Cross, Slide, Leave, Rest };
+
+/// A moment at which the flow meets or leaves a kink.
+struct Event {
+  EventKind kind;
+  double time;
+  Vec point;
+};
+
+/// A run has diverged once a coordinate or its value is larger than this.
+constexpr double divergence = 1e100;
+
+struct Trajectory {
+  std::vector<Vec> points;  ///< The start first.
+  std::vector<double> values;
+  std::vector<double> times;  ///< For a method with steps, the sum of the steps so far.
+  std::vector<Event> events;
+  Status status = Status::Finished;
+  bool unique = true;  ///< False if the flow had to choose among several solutions.
+  std::string note;    ///< Why it stopped early, in a sentence.
+
+  void add(const Vec& point, double value, double time) {
+    points.push_back(point);
+    values.push_back(value);
+    times.push_back(time);
+  }
+};
+
+constexpr std::string_view nameOf(Status status) {
+  return std::array{"finished", "stationary", "diverged", "left-domain", "cut-short"}.at(static_cast<size_t>(status));
+}
+
+constexpr std::string_view nameOf(EventKind kind) {
+  return std::array{"cross", "slide", "leave", "rest"}.at(static_cast<size_t>(kind));
+}
+
+}  // namespace crease

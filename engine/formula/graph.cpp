@@ -1,0 +1,123 @@
+#include "engine/formula/graph.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "engine/basics/limits.h"
+#include "engine/formula/squares.h"
+
+namespace crease {
+
+int Graph::add(const Node& node) {
+  const Key key{node.op, node.a, node.b, node.test, node.index, std::bit_cast<std::uint64_t>(node.constant.value + 0.0)};
+  const auto [entry, isNew] = known_.try_emplace(key, size());
+  if (!isNew) {
+    double& error = nodes_[entry->second].constant.error;
+    if (node.constant.value != 0) error = std::max(error, node.constant.error);
+    return entry->second;
+  }
+  if (size() >= limits::operations) {
+    throw InputError(fmt::format("The formula is past the limit of {} operations.", limits::operations));
+  }
+  nodes_.push_back(node);
+  places_.push_back(place_);
+  return entry->second;
+}
+
+int Graph::constant(Rounded value) { return add({.constant = value.value == 0 ? Rounded() : value}); }
+
+int Graph::input(int number) { return add({.op = Op::Input, .index = number}); }
+
+int Graph::binary(Op op, int a, int b) {
+  if (isConstant(a) && isConstant(b)) {
+    // An undefined result stays an operation, so that an error can name it.
+    const Rounded result = compute(op, nodes_[a].constant, nodes_[b].constant, 0);
+    if (std::isfinite(result.value)) return constant(result);
+  }
+  if ((op == Op::Add && is(a, 0)) || (op == Op::Multiply && is(a, 1))) return b;
+  if ((op == Op::Add || op == Op::Subtract) && is(b, 0)) return a;
+  if ((op == Op::Multiply || op == Op::Divide) && is(b, 1)) return a;
+  if (op == Op::Subtract && is(a, 0)) return unary(Op::Negate, b);
+  if (op == Op::Multiply && a == b) return unary(Op::Square, a);
+  if ((op == Op::Add || op == Op::Multiply) && a > b) std::swap(a, b);
+  return add({.op = op, .a = a, .b = b});
+}
+
+int Graph::unary(Op op, int a) {
+  if (op == Op::Negate && nodes_[a].op == Op::Negate) return nodes_[a].a;
+  if (op == Op::Square && nodes_[a].op == Op::Norm) return nodes_[a].a;
+  return binary(op, a, a);
+}
+
+int Graph::choice(Op op, int test, int a, int b) {
+  if (isConstant(test)) return nodes_[test].constant.value > 0 ? a : b;
+  return a == b && op != Op::If ? a : add({.op = op, .a = a, .b = b, .test = test});
+}
+
+int Graph::abs(int a) {
+  const Op op = nodes_[a].op;
+  return op == Op::Abs || op == Op::Norm || op == Op::Square ? a : choice(Op::Abs, a, a, unary(Op::Negate, a));
+}
+
+int Graph::norm(std::vector<int> terms) {
+  std::erase_if(terms, [this](int term) { return is(term, 0); });
+  if (terms.size() == 1) return abs(terms.front());
+  int sum = constant(0);
+  bool hasTip = !terms.empty();
+  for (const int term : terms) {
+    sum = binary(Op::Add, sum, unary(Op::Square, term));
+    hasTip = hasTip && !isConstant(term);
+  }
+  if (!hasTip) return unary(Op::Sqrt, sum);
+  const int cone = unary(Op::Norm, sum);
+  coneTerms_.try_emplace(cone, std::move(terms));
+  return cone;
+}
+
+int Graph::power(int base, int exponent) {
+  if (!isConstant(exponent)) return binary(Op::Raise, base, exponent);
+  Rounded order = nodes_[exponent].constant;
+  const double whole = std::round(order.value);
+  if ((order - Rounded(whole)).value == 0) order = Rounded(whole);
+  if (isConstant(base) || order.value == 0) return binary(Op::Raise, base, constant(order));
+
+  // (|u|^p)^q is |u|^(pq), which may well be Lipschitz where the inner power is not.
+  const Node inner = nodes_[base];
+  if ((inner.op == Op::Sqrt || inner.op == Op::Power) && abs(inner.a) == inner.a) {
+    return power(inner.a, constant(order * (inner.op == Op::Sqrt ? Rounded(0.5) : inner.constant)));
+  }
+  return order.value == whole ? wholePower(base, whole) : realPower(base, order);
+}
+
+int Graph::wholePower(int base, double exponent) {
+  if (exponent < 0) return binary(Op::Divide, constant(1), wholePower(base, -exponent));
+  if (exponent == 1) return base;
+  const int even = unary(Op::Square, wholePower(base, std::floor(exponent / 2)));
+  return std::fmod(exponent, 2) == 0 ? even : binary(Op::Multiply, even, base);
+}
+
+int Graph::realPower(int base, Rounded exponent) {
+  if (const std::vector<int> terms = asSumOfSquares(*this, base); !terms.empty()) {
+    const int root = norm(terms);
+    if (nodes_[root].op != Op::Sqrt) return power(root, constant(exponent * Rounded(2)));
+  }
+  if (exponent.value == 0.5) return unary(Op::Sqrt, base);
+  return add({.op = Op::Power, .a = base, .b = base, .constant = exponent});
+}
+
+std::vector<bool> Graph::neededBy(const std::vector<int>& outputs) const {
+  std::vector<bool> needed(nodes_.size());
+  for (const int output : outputs) needed[output] = true;
+  for (int at = size() - 1; at >= 0; --at) {
+    if (!needed[at]) continue;
+    for (const int operand : {nodes_[at].a, nodes_[at].b, nodes_[at].test}) {
+      if (operand >= 0) needed[operand] = true;
+    }
+    if (nodes_[at].op != Op::Norm) continue;
+    for (const int term : termsOf(at)) needed[term] = true;
+  }
+  return needed;
+}
+
+}  // namespace crease

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <boost/container_hash/hash.hpp>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/basics/errors.h"
+#include "engine/formula/rounded.h"
+
+namespace crease {
+
+/// One operation on earlier ones. An operation with one operand has b = a.
+struct Node {
+  Op op = Op::Constant;
+  int a = -1;
+  int b = -1;
+  int test = -1;     ///< A switch's switching function.
+  int index = -1;    ///< An input's number. On a tape, also the first seam of a switch or a cone.
+  Rounded constant;  ///< A constant's value, or a power's exponent.
+};
+
+/// An expression in which equal parts are stored once and constants are folded. Operands come before their users.
+class Graph {
+ public:
+  int constant(Rounded value);
+  int constant(double value) { return constant(Rounded::typed(value)); }
+  int input(int number);
+  int binary(Op op, int a, int b);
+  int unary(Op op, int a);
+
+  /// Whole exponents become products, and roots of sums of squares become cones.
+  int power(int base, int exponent);
+  int abs(int a);
+  int max(int a, int b) { return choice(Op::Max, binary(Op::Subtract, a, b), a, b); }
+  int min(int a, int b) { return choice(Op::Min, binary(Op::Subtract, b, a), a, b); }
+  int norm(std::vector<int> terms);
+  /// `a` where `test` is positive, and `b` elsewhere.
+  int choice(Op op, int test, int a, int b);
+
+  /// The place in the user's text that new nodes come from.
+  void setPlace(Span place) { place_ = place; }
+
+  [[nodiscard]] const Node& operator[](int node) const { return nodes_[node]; }
+  [[nodiscard]] int size() const { return static_cast<int>(nodes_.size()); }
+  [[nodiscard]] Span placeOf(int node) const { return places_[node]; }
+  [[nodiscard]] bool isConstant(int node) const { return nodes_[node].op == Op::Constant; }
+  [[nodiscard]] bool is(int node, double value) const { return isConstant(node) && nodes_[node].constant.value == value; }
+  /// The expressions whose squares a cone adds up.
+  [[nodiscard]] const std::vector<int>& termsOf(int cone) const { return coneTerms_.at(cone); }
+
+  /// Which nodes `outputs` depend on.
+  [[nodiscard]] std::vector<bool> neededBy(const std::vector<int>& outputs) const;
+
+ private:
+  using Key = std::tuple<Op, int, int, int, int, std::uint64_t>;
+
+  int add(const Node& node);
+  int wholePower(int base, double exponent);
+  int realPower(int base, Rounded exponent);
+
+  std::vector<Node> nodes_;
+  std::vector<Span> places_;
+  std::unordered_map<Key, int, boost::hash<Key>> known_;
+  std::unordered_map<int, std::vector<int>> coneTerms_;
+  Span place_;
+};
+
+}  // namespace crease

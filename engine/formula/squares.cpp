@@ -1,0 +1,145 @@
+#include "engine/formula/squares.h"
+
+#include <array>
+#include <map>
+#include <optional>
+
+namespace crease {
+namespace {
+
+constexpr int mostVisits = 100'000;
+
+/// The operands of a tree of products.
+std::vector<int> factorsOf(const Graph& graph, int node) {
+  std::vector<int> factors;
+  std::vector<int> open{node};
+  while (!open.empty()) {
+    const int at = open.back();
+    open.pop_back();
+    if (graph[at].op == Op::Multiply && factors.size() + open.size() < 64) {
+      open.insert(open.end(), {graph[at].a, graph[at].b});
+    } else {
+      factors.push_back(at);
+    }
+  }
+  return factors;
+}
+
+/// Follows the spelling: sums, positive weights, and products whose other factors pair up, as in 2*x*x.
+std::vector<int> spelledSquares(Graph& graph, int node) {
+  std::vector<int> terms;
+  std::vector<std::pair<int, int>> open{{node, graph.constant(1)}};  // A part, and the root of its weight.
+  for (int visits = 0; !open.empty(); ++visits) {
+    if (visits > mostVisits) return {};
+    auto [at, scale] = open.back();
+    open.pop_back();
+    const Node part = graph[at];
+    if (part.op == Op::Add) {
+      open.insert(open.end(), {{part.b, scale}, {part.a, scale}});
+      continue;
+    }
+    if (part.op == Op::Divide && graph.isConstant(part.b) && graph[part.b].constant.value > 0) {
+      open.emplace_back(part.a, graph.binary(Op::Divide, scale, graph.unary(Op::Sqrt, part.b)));
+      continue;
+    }
+    std::map<int, int> counts;
+    for (const int factor : factorsOf(graph, at)) ++counts[factor];
+    std::vector<int> unpaired;
+    for (const auto [factor, count] : counts) {
+      for (int pair = 0; pair < count / 2; ++pair) scale = graph.binary(Op::Multiply, scale, factor);
+      if (count % 2 == 0) continue;
+      if (graph[factor].op == Op::Square) {
+        scale = graph.binary(Op::Multiply, scale, graph[factor].a);
+      } else if (graph.isConstant(factor) && graph[factor].constant.value >= 0) {
+        scale = graph.is(factor, 0) ? factor : graph.binary(Op::Multiply, scale, graph.unary(Op::Sqrt, factor));
+      } else {
+        unpaired.push_back(factor);
+      }
+    }
+    if (unpaired.empty()) {
+      terms.push_back(scale);
+    } else if (unpaired.size() == 1 && (graph[unpaired[0]].op == Op::Add || graph[unpaired[0]].op == Op::Divide) &&
+               unpaired[0] != at) {
+      open.emplace_back(unpaired[0], scale);
+    } else {
+      return {};
+    }
+  }
+  return terms;
+}
+
+/// The symmetric matrix of a polynomial of degree at most two in (x, y, z, 1).
+struct Quadratic {
+  std::array<std::array<Rounded, 4>, 4> entries{};
+  int degree = 0;
+
+  [[nodiscard]] Rounded linear(int i) const { return i == 3 ? entries[3][3] : Rounded(2) * entries[i][3]; }
+
+  template <class Entry>
+  static Quadratic of(int degree, const Entry& entry) {
+    Quadratic result{.degree = degree};
+    for (int i = 0; i < 4; ++i) {
+      for (int j = 0; j < 4; ++j) result.entries[i][j] = entry(i, j);
+    }
+    return result;
+  }
+};
+
+std::optional<Quadratic> product(const Quadratic& a, const Quadratic& b) {
+  if (a.degree + b.degree > 2) return {};
+  if (a.degree > b.degree) return product(b, a);
+  return Quadratic::of(a.degree + b.degree, [&](int i, int j) {
+    return a.degree == 0 ? a.entries[3][3] * b.entries[i][j]
+                         : Rounded(0.5) * (a.linear(i) * b.linear(j) + a.linear(j) * b.linear(i));
+  });
+}
+
+std::optional<Quadratic> expand(const Graph& graph, int at, int& visits) {
+  const Node& node = graph[at];
+  if (++visits > 1000) return {};
+  if (node.op == Op::Constant) return Quadratic::of(0, [&](int i, int j) { return i + j == 6 ? node.constant : Rounded(); });
+  if (node.op == Op::Input) {
+    return Quadratic::of(1, [&](int i, int j) { return Rounded(std::max(i, j) == 3 && std::min(i, j) == node.index ? 0.5 : 0); });
+  }
+  const std::optional<Quadratic> a = expand(graph, node.a, visits);
+  const std::optional<Quadratic> b = node.b == node.a ? a : expand(graph, node.b, visits);
+  if (!a || !b) return {};
+  if (node.op == Op::Multiply || node.op == Op::Square) return product(*a, *b);
+  if (node.op == Op::Divide && b->degree == 0) {
+    return Quadratic::of(a->degree, [&](int i, int j) { return a->entries[i][j] / b->entries[3][3]; });
+  }
+  if (node.op != Op::Add && node.op != Op::Subtract && node.op != Op::Negate) return {};
+  return Quadratic::of(std::max(a->degree, b->degree),
+                       [&](int i, int j) { return compute(node.op, a->entries[i][j], b->entries[i][j], 0); });
+}
+
+std::vector<int> completedSquares(Graph& graph, int node) {
+  int visits = 0;
+  const std::optional<Quadratic> quadratic = expand(graph, node, visits);
+  if (!quadratic) return {};
+  auto rest = quadratic->entries;
+  std::vector<int> terms;
+  for (int i = 0; i < 4; ++i) {
+    const Rounded root = apply(Op::Sqrt, rest[i][i]);
+    if (std::isnan(root.value)) return {};
+    int term = graph.constant(0);
+    for (int j = i; j < 4; ++j) {
+      if (rest[i][j].value == 0) continue;
+      if (root.value == 0) return {};
+      const int weight = graph.constant(rest[i][j] / root);
+      term = graph.binary(Op::Add, term, j == 3 ? weight : graph.binary(Op::Multiply, weight, graph.input(j)));
+      for (int k = j; j > i && k < 4; ++k) rest[j][k] = rest[j][k] - rest[i][j] * rest[i][k] / rest[i][i];
+    }
+    terms.push_back(term);
+  }
+  return terms;
+}
+
+}  // namespace
+
+std::vector<int> asSumOfSquares(Graph& graph, int node) {
+  const std::vector<int> terms = spelledSquares(graph, node);
+  return terms.empty() ? completedSquares(graph, node) : terms;
+}
+
+}  // namespace crease

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/formula/graph.h"
+
+namespace crease {
+
+/// Expressions whose squares add up to `node`, or none if it is not recognised as such a sum. Recognised are sums and
+/// products of squares with positive weights, and quadratic polynomials that are nowhere negative.
+std::vector<int> asSumOfSquares(Graph& graph, int node);
+
+}  // namespace crease

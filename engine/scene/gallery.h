@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "engine/scene/scene.h"
+
+namespace crease {
+
+struct Example {
+  std::string name;  ///< For the command line, such as "curved-valley".
+  Scene scene;
+};
+
+/// The scenes of resources/gallery, which are compiled in. Crease opens on the first.
+std::span<const Example> gallery();
+
+}  // namespace crease

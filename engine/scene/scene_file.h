@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "engine/scene/scene.h"
+
+namespace crease {
+
+constexpr int sceneFormat = 1;
+
+/// Throws an InputError that names the line.
+Scene sceneFromToml(std::string_view text);
+std::string toToml(const Scene& scene);
+
+Scene loadScene(const std::filesystem::path& file);
+/// Atomic: a failure leaves an older file as it was.
+void saveScene(const Scene& scene, const std::filesystem::path& file);
+
+}  // namespace crease

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/basics/errors.h"
+#include "engine/basics/marks.h"
+#include "engine/scene/scene.h"
+
+namespace crease {
+
+struct Landscape;
+
+/// How large the picture will be, in device pixels. The mesh is true to half of one.
+struct Detail {
+  double across = 640;  ///< The longest that a side of the box appears, on the graph or the map.
+  double up = 400;      ///< How tall the range of heights appears on the graph.
+  bool operator==(const Detail&) const = default;
+};
+
+/// What came of a scene. All of it belongs to that one scene, so no view mixes two formulas.
+struct Results {
+  Scene scene;
+  /// Why there is no picture. Its place, if any, is in `scene.formula`.
+  std::optional<InputError> error;
+  /// The formula's parameters, in order of use. One that the scene lacks has the value of `Slider{}`.
+  std::vector<std::string> parameters;
+  Picture picture;
+  /// False while the picture is coarse or a run is unfinished: better results for the same scene will follow.
+  bool complete = true;
+  std::shared_ptr<const Landscape> landscape;
+};
+
+/// Where a point dragged to `point` lands: on a junction or a kink within `reach` (a distance along each axis), and
+/// otherwise at `point` with no more digits than a pixel deserves. It takes microseconds.
+Vec snap(const Results& results, const Vec& point, const Vec& reach);
+
+/// A run of that method from `start`, with a length and settings that suit the function and the box.
+Run suggestRun(const Results& results, const std::string& method, const Vec& start);
+
+}  // namespace crease

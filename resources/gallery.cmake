@@ -1,0 +1,10 @@
+# Writes the gallery's scenes into gallery.inc as {"name", "text"} rows, in the order of their numbered file names.
+file(GLOB scenes CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/gallery/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scenes})
+set(rows "")
+foreach(scene IN LISTS scenes)
+  string(REGEX REPLACE "^.*/[0-9]+-(.*)\\.toml$" "\\1" name ${scene})
+  file(READ ${scene} text)
+  string(APPEND rows "{\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT gallery.inc CONTENT "@rows@" @ONLY)
