@@ -1,0 +1,76 @@
+#include "views/export/encoder.h"
+
+#include <QFile>
+#include <QStandardPaths>
+#include <stdexcept>
+
+#include "engine/basics/text.h"
+
+namespace crease {
+namespace {
+
+constexpr int pollMilliseconds = 100;
+
+}  // namespace
+
+QString findEncoder() {
+  QString program = QStandardPaths::findExecutable("ffmpeg");
+  if (program.isEmpty()) {
+    throw std::runtime_error("Films need the ffmpeg program. Install it (on Debian or Ubuntu, the package ffmpeg).");
+  }
+  return program;
+}
+
+Encoder::Encoder(const Format& format, const std::filesystem::path& file, QSize size, double fps,
+                 std::function<void()> checkpoint)
+    : checkpoint_(std::move(checkpoint)) {
+  QStringList arguments{"-v",
+                        "error",
+                        "-y",
+                        "-f",
+                        "rawvideo",
+                        "-pixel_format",
+                        Q_BYTE_ORDER == Q_LITTLE_ENDIAN ? "bgra" : "argb",
+                        "-video_size",
+                        QString("%1x%2").arg(size.width()).arg(size.height()),
+                        "-framerate",
+                        QString::fromStdString(exactText(fps)),
+                        "-i",
+                        "pipe:0"};
+  for (const std::string& option : format.encoding) arguments << QString::fromStdString(option);
+  // Without the protocol, a colon in a folder's name would be taken for one.
+  arguments << "file:" + QFile::decodeName(file.string().c_str());
+  ffmpeg_.setStandardOutputFile(QProcess::nullDevice());
+  ffmpeg_.start(findEncoder(), arguments);
+  if (!ffmpeg_.waitForStarted()) fail();
+}
+
+Encoder::~Encoder() {
+  ffmpeg_.kill();
+  ffmpeg_.waitForFinished();
+}
+
+void Encoder::add(const QImage& frame) {
+  ffmpeg_.write(reinterpret_cast<const char*>(frame.constBits()), frame.sizeInBytes());
+  while (ffmpeg_.bytesToWrite() > 0) {
+    checkpoint_();
+    if (ffmpeg_.state() == QProcess::NotRunning || ffmpeg_.error() == QProcess::WriteError) fail();
+    ffmpeg_.waitForBytesWritten(pollMilliseconds);
+  }
+}
+
+void Encoder::finish() {
+  ffmpeg_.closeWriteChannel();
+  while (ffmpeg_.state() != QProcess::NotRunning && !ffmpeg_.waitForFinished(pollMilliseconds)) checkpoint_();
+  if (ffmpeg_.exitStatus() != QProcess::NormalExit || ffmpeg_.exitCode() != 0) fail();
+}
+
+void Encoder::fail() {
+  ffmpeg_.waitForFinished(10 * pollMilliseconds);
+  checkpoint_();
+  const std::string said = ffmpeg_.readAllStandardError().simplified().left(400).toStdString();
+  throw std::runtime_error("ffmpeg could not write the film. " +
+                           (said.empty() ? "It stopped without saying why." : said));
+}
+
+}  // namespace crease

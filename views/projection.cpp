@@ -1,0 +1,70 @@
+#include "views/projection.h"
+
+#include <Eigen/LU>
+#include <algorithm>
+
+namespace crease {
+namespace {
+
+// A little more than the cube, since marks on its faces come with rounding errors.
+constexpr double edge = 1 + 1e-6;
+
+/// Moves `end` towards `other` until it is within the cube along `axis`. `other` must not be beyond the same face.
+void pullIn(Vec& end, double& along, const Vec& other, double otherAlong, int axis) {
+  if (std::abs(end[axis]) <= edge) return;
+  const double face = std::copysign(edge, end[axis]);
+  // Measuring from the other end keeps the digits when this one is far away.
+  const double share = (face - other[axis]) / (end[axis] - other[axis]);
+  end = other + share * (end - other);
+  end[axis] = face;
+  along = otherAlong + share * (along - otherAlong);
+}
+
+}  // namespace
+
+Projection Projection::onto(const QRectF& plot, Box box) {
+  box.lo.z() = -1;
+  box.hi.z() = 1;
+  return {box, Vec(plot.center().x(), plot.center().y(), 0), Vec(plot.width() / 2, -plot.height() / 2, 1).asDiagonal()};
+}
+
+Vec Projection::inCube(const Vec& point) const {
+  Vec result = 2 * (point - bounds.centre()).cwiseQuotient(bounds.size());
+  if (flat) result.z() = 0;
+  return result;
+}
+
+Vec Projection::unplace(const Vec& placed) const {
+  return bounds.centre() + (axes.inverse() * (placed - origin)).cwiseProduct(bounds.size() / 2);
+}
+
+bool Projection::shows(const Vec& point) const { return (inCube(point).array().abs() <= edge).all(); }
+
+std::optional<Clipped> Projection::clip(const Vec& from, const Vec& to) const {
+  Clipped part{inCube(from), inCube(to)};
+  if (!(part.from - part.to).allFinite()) return {};
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto [least, most] = std::minmax(part.from[axis], part.to[axis]);
+    if (least > edge || most < -edge) return {};
+    pullIn(part.from, part.begin, part.to, part.end, axis);
+    pullIn(part.to, part.end, part.from, part.begin, axis);
+  }
+  return Clipped{origin + axes * part.from, origin + axes * part.to, part.begin, part.end};
+}
+
+double DepthMap::at(QPointF pixel) const {
+  const double column = (pixel.x() - area.left()) / area.width() * size.width();
+  const double row = (pixel.y() - area.top()) / area.height() * size.height();
+  if (!(column >= 0 && column < size.width() && row >= 0 && row < size.height())) return -HUGE_VAL;
+  return nearness[static_cast<size_t>(row) * size.width() + static_cast<size_t>(column)];
+}
+
+bool DepthMap::hides(const Vec& placed) const {
+  if (nearness.empty()) return false;
+  // Where the surface is seen at a glancing angle its nearness changes fast, so every neighbour has to agree.
+  const double step = 0.8 * std::max(area.width() / size.width(), 1.0);
+  return std::ranges::all_of(std::array<QPointF, 5>{{{0, 0}, {step, 0}, {-step, 0}, {0, step}, {0, -step}}},
+                             [&](QPointF offset) { return at(pixelOf(placed) + offset) > placed.z() + bias; });
+}
+
+}  // namespace crease

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "views/panel.h"
+#include "views/space/surface.h"
+
+namespace crease {
+
+/// The graph of f in three dimensions.
+class GraphPanel final : public Panel {
+ public:
+  GraphPanel() : Panel(onGraph) {}
+
+  /// The point of the surface at that pixel, if the surface is there.
+  [[nodiscard]] std::optional<Vec> pointAt(QPointF pixel) const override;
+
+  /// Why the surface could not be drawn. Empty if it could.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
+
+ private:
+  void frame(Key& key, const Picture& picture, const Viewing& viewing) override;
+  void paintUnder(QPainter& painter, const Key& key) override;
+  void paintOver(QPainter& painter, const Key& key) override;
+
+  std::optional<SurfaceRenderer> renderer_;
+  std::string failure_;
+};
+
+}  // namespace crease

@@ -1,0 +1,222 @@
+#include "views/space/surface.h"
+
+#include <vtkActor.h>
+#include <vtkAutoInit.h>
+#include <vtkCamera.h>
+#include <vtkCellArray.h>
+#include <vtkCommand.h>
+#include <vtkFloatArray.h>
+#include <vtkGenericOpenGLRenderWindow.h>
+#include <vtkLight.h>
+#include <vtkLookupTable.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkPolyDataMapper.h>
+#include <vtkProperty.h>
+#include <vtkRenderer.h>
+#include <vtkUnsignedCharArray.h>
+
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <stdexcept>
+
+VTK_MODULE_INIT(vtkRenderingOpenGL2)
+
+namespace crease {
+namespace {
+
+// VTK's world is the projection's cube, stretched to its shape on the screen, with the longest half-side 1.
+constexpr double eyeDistance = 4;
+constexpr double sceneRadius = 2;
+
+/// Pixels to a unit of the world.
+double scaleOf(const Projection& projection) { return projection.axes.colwise().norm().maxCoeff(); }
+
+Vec halfSides(const Projection& projection) { return projection.axes.colwise().norm() / scaleOf(projection); }
+
+void addMesh(const Mesh& mesh, const Vec& half, vtkPolyData& data) {
+  const vtkIdType first = data.GetNumberOfPoints();
+  for (size_t vertex = 0; vertex < mesh.points.size(); ++vertex) {
+    const Vec point = mesh.points[vertex].cwiseProduct(half);
+    Vec normal =
+        Vec(-mesh.gradients[vertex].x(), -mesh.gradients[vertex].y(), 1).cwiseQuotient(half).stableNormalized();
+    if (!normal.allFinite()) normal = Vec::UnitZ();
+    data.GetPoints()->InsertNextPoint(point.data());
+    data.GetPointData()->GetNormals()->InsertNextTuple(normal.data());
+    data.GetPointData()->GetScalars()->InsertNextTuple1(mesh.points[vertex].z());
+  }
+  for (const auto& [a, b, c] : mesh.triangles) data.GetPolys()->InsertNextCell({first + a, first + b, first + c});
+}
+
+vtkNew<vtkPolyData> surfaceData(const Layer& layer, const Projection& projection) {
+  vtkNew<vtkPolyData> data;
+  const vtkNew<vtkFloatArray> normals;
+  normals->SetNumberOfComponents(3);
+  data->SetPoints(vtkNew<vtkPoints>());
+  data->SetPolys(vtkNew<vtkCellArray>());
+  data->GetPointData()->SetNormals(normals);
+  data->GetPointData()->SetScalars(vtkNew<vtkFloatArray>());
+  for (const Mark& mark : *layer) {
+    const auto* mesh = std::get_if<Mesh>(&mark.shape);
+    if (mesh != nullptr && (mark.spaces & onGraph) != 0)
+      addMesh(meshInCube(*mesh, projection), halfSides(projection), *data);
+  }
+  return data;
+}
+
+}  // namespace
+
+class SurfaceRenderer::Pipeline {
+ public:
+  Pipeline() {
+    openContext();
+    window_->AddObserver(vtkCommand::WindowIsCurrentEvent, this, &Pipeline::answerIsCurrent);
+    window_->SetMultiSamples(0);
+    window_->SetFrameBlitModeToNoBlit();
+    window_->SwapBuffersOff();
+    window_->SetReadyForRendering(true);
+    window_->AddRenderer(renderer_);
+
+    mapper_->SetLookupTable(colours_);
+    mapper_->SetScalarRange(-1, 1);
+    mapper_->InterpolateScalarsBeforeMappingOn();
+    const vtkNew<vtkActor> actor;
+    actor->SetMapper(mapper_);
+    actor->GetProperty()->SetAmbient(0.56);
+    actor->GetProperty()->SetDiffuse(1);
+    renderer_->AddActor(actor);
+    // A key light from the upper left tells the two sides of a crease apart; the other keeps the shade from going flat.
+    addLight({-0.55, 0.7, 0.55}, 0.38);
+    addLight({0.35, 0.1, 1}, 0.17);
+  }
+
+  ~Pipeline() {
+    context_.makeCurrent(&surface_);
+    window_->Finalize();
+    window_->SetReadyForRendering(false);
+  }
+
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+
+  Shot render(const Layer& layer, const Stage& stage, const QRectF& area, const QSize& samples) {
+    context_.makeCurrent(&surface_);
+    if (layer != layer_ || stage.projection.bounds != bounds_)
+      mapper_->SetInputData(surfaceData(layer, stage.projection));
+    if (stage.style.theme != theme_) setColours(*stage.style.theme);
+    layer_ = layer;
+    bounds_ = stage.projection.bounds;
+    theme_ = stage.style.theme;
+    aim(stage.projection, area);
+    window_->SetSize(samples.width(), samples.height());
+    window_->Render();
+    return readBack(area, samples, scaleOf(stage.projection));
+  }
+
+ private:
+  void openContext() {
+    QSurfaceFormat format;
+    format.setRenderableType(QSurfaceFormat::OpenGL);
+    format.setVersion(3, 2);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    context_.setFormat(format);
+    if (context_.create()) {
+      surface_.setFormat(context_.format());
+      surface_.create();
+      if (context_.makeCurrent(&surface_) && context_.format().version() >= format.version()) return;
+    }
+    throw std::runtime_error(
+        "The graph needs OpenGL 3.2, which this display lacks. Install Mesa (on Debian or Ubuntu, libgl1-mesa-dri and "
+        "libglx-mesa0), or choose another view.");
+  }
+
+  void answerIsCurrent(vtkObject* /*caller*/, unsigned long /*event*/, void* answer) {
+    *static_cast<bool*>(answer) = QOpenGLContext::currentContext() == &context_;
+  }
+
+  void addLight(const Vec& direction, double intensity) {
+    const vtkNew<vtkLight> light;
+    light->SetLightTypeToCameraLight();
+    light->SetPosition(direction.data());
+    light->SetIntensity(intensity);
+    renderer_->AddLight(light);
+  }
+
+  void setColours(const Theme& theme) {
+    colours_->SetNumberOfTableValues(std::ssize(theme.heights));
+    for (int index = 0; index < std::ssize(theme.heights); ++index) {
+      const QColor colour(theme.heights[index]);
+      colours_->SetTableValue(index, colour.redF(), colour.greenF(), colour.blueF());
+    }
+  }
+
+  void aim(const Projection& projection, const QRectF& area) {
+    const double scale = scaleOf(projection);
+    const Mat toWorld = projection.axes.colwise().normalized().transpose();
+    const Vec focus = toWorld * (Vec(area.center().x(), area.center().y(), 0) - projection.origin) / scale;
+    const Vec eye = focus + eyeDistance * toWorld.col(2);
+    const Vec up = -toWorld.col(1);
+    vtkCamera& camera = *renderer_->GetActiveCamera();
+    camera.ParallelProjectionOn();
+    camera.SetParallelScale(area.height() / 2 / scale);
+    camera.SetFocalPoint(focus.data());
+    camera.SetPosition(eye.data());
+    camera.SetViewUp(up.data());
+    camera.SetClippingRange(eyeDistance - sceneRadius, eyeDistance + sceneRadius);
+  }
+
+  Shot readBack(const QRectF& area, const QSize& samples, double scale) {
+    const int width = samples.width();
+    const int height = samples.height();
+    const vtkNew<vtkUnsignedCharArray> colours;
+    const vtkNew<vtkFloatArray> depths;
+    window_->GetRGBACharPixelData(0, 0, width - 1, height - 1, 0, colours);
+    window_->GetZbufferData(0, 0, width - 1, height - 1, depths);
+
+    Shot shot{QImage(samples, QImage::Format_ARGB32_Premultiplied),
+              {area, samples, std::vector<float>(static_cast<size_t>(width) * height), 0.02 * scale + 1}};
+    const auto radius = static_cast<float>(sceneRadius * scale);
+    for (int row = 0; row < height; ++row) {
+      const vtkIdType source = static_cast<vtkIdType>(height - 1 - row) * width;  // OpenGL counts rows from below.
+      const unsigned char* colour = colours->GetPointer(4 * source);
+      const float* depth = depths->GetPointer(source);
+      auto* pixel = reinterpret_cast<QRgb*>(shot.colour.scanLine(row));
+      float* nearness = &shot.depth.nearness[static_cast<size_t>(row) * width];
+      for (int column = 0; column < width; ++column, colour += 4) {
+        const bool covered = depth[column] < 1;
+        pixel[column] = covered ? qRgb(colour[0], colour[1], colour[2]) : 0;
+        nearness[column] = covered ? radius * (1 - 2 * depth[column]) : -HUGE_VALF;
+      }
+    }
+    return shot;
+  }
+
+  QOffscreenSurface surface_;
+  QOpenGLContext context_;
+  vtkNew<vtkGenericOpenGLRenderWindow> window_;
+  vtkNew<vtkRenderer> renderer_;
+  vtkNew<vtkPolyDataMapper> mapper_;
+  vtkNew<vtkLookupTable> colours_;
+
+  // What the mapper holds.
+  Layer layer_;
+  Box bounds_;
+  const Theme* theme_ = nullptr;
+};
+
+SurfaceRenderer::SurfaceRenderer() : pipeline_(std::make_unique<Pipeline>()) {}
+
+SurfaceRenderer::~SurfaceRenderer() = default;
+
+SurfaceRenderer::Shot SurfaceRenderer::render(const Layer& layer, const Stage& stage, const QRectF& area, bool smooth) {
+  constexpr int largestSide = 4096;
+  const QSize pixels = (area.size() * stage.style.ratio).toSize().expandedTo({1, 1});
+  const bool doubled = smooth && 2 * std::max(pixels.width(), pixels.height()) <= largestSide;
+  Shot shot = pipeline_->render(layer, stage, area, doubled ? 2 * pixels : pixels);
+  if (doubled) shot.colour = shot.colour.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+  shot.colour.setDevicePixelRatio(stage.style.ratio);
+  return shot;
+}
+
+}  // namespace crease

@@ -1,0 +1,58 @@
+#include "views/text/lettering.h"
+
+#include <algorithm>
+
+namespace crease {
+
+QRectF MathText::beside(QPointF point, QPointF direction) const {
+  const double longer = std::max({std::abs(direction.x()), std::abs(direction.y()), 1e-9});
+  QRectF place({}, size());
+  place.moveCenter(point + QPointF(direction.x() * place.width(), direction.y() * place.height()) / (2 * longer));
+  return place;
+}
+
+void MathText::paint(QPainter& painter, QPointF topLeft, const QColor& colour, const QColor& halo) const {
+  const QPainterPath path =
+      QTransform(size_, 0, 0, size_, topLeft.x(), topLeft.y() + ascent() * size_).map(glyphs_.outline);
+  if (halo.isValid()) painter.strokePath(path, QPen(halo, 0.2 * size_, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  painter.fillPath(path, colour);
+}
+
+double MathText::paintWithin(QPainter& painter, const QRectF& room, const QColor& colour) const {
+  if (room.isEmpty() || glyphs_.width <= 0) return 0;
+  constexpr double leastShrink = 0.55;
+  MathText fitted = *this;
+  fitted.size_ *=
+      std::min({1.0, std::max(room.width() / size().width(), leastShrink), room.height() / size().height()});
+  const QPointF corner(room.left(), room.center().y() - fitted.size().height() / 2);
+  if (fitted.size().width() <= room.width() + 0.5) {
+    fitted.paint(painter, corner, colour);
+    return fitted.size().width();
+  }
+  const MathText dots("…", fitted.size_);
+  const double end = room.right() - dots.size().width();
+  painter.save();
+  painter.setClipRect(QRectF(room.topLeft(), QPointF(end, room.bottom())), Qt::IntersectClip);
+  fitted.paint(painter, corner, colour);
+  painter.restore();
+  dots.paint(painter, {end, corner.y() + (fitted.ascent() - dots.ascent()) * fitted.size_}, colour);
+  return room.width();
+}
+
+QString oneLine(std::string_view text) { return QString::fromUtf8(text.substr(0, 600)).simplified(); }
+
+double textWidth(std::string_view text, const QFont& font) {
+  return std::ceil(QFontMetricsF(font).horizontalAdvance(oneLine(text)));
+}
+
+double paintText(QPainter& painter, const QRectF& room, std::string_view text, const QFont& font,
+                 const QColor& colour) {
+  const QFontMetricsF metrics(font);
+  const QString shown = metrics.elidedText(oneLine(text), Qt::ElideRight, room.width() + 1);
+  painter.setFont(font);
+  painter.setPen(colour);
+  painter.drawText(QPointF(room.left(), room.center().y() + metrics.capHeight() / 2), shown);
+  return metrics.horizontalAdvance(shown);
+}
+
+}  // namespace crease

@@ -1,0 +1,134 @@
+#include "views/tracing.h"
+
+#include <algorithm>
+
+namespace crease {
+namespace {
+
+constexpr double shortestStretch = 0.7;
+constexpr double depthTestSpacing = 1.5;
+constexpr size_t longTrack = 4000;
+
+/// The cells of the picture that a long track has been through. Chatter goes over the same ones again and again.
+class Coverage {
+ public:
+  Coverage(const Projection& projection, double cell)
+      : reach_(projection.axes.cwiseAbs().rowwise().sum() * 1.01),
+        corner_(projection.origin - reach_),
+        cell_(std::max(cell, std::max(reach_.x(), reach_.y()) / 1024)),
+        columns_(static_cast<size_t>(2 * reach_.x() / cell_) + 2),
+        visited_(columns_ * (static_cast<size_t>(2 * reach_.y() / cell_) + 2)) {}
+
+  /// Whether the segment goes through a new cell. A long one is judged by a few samples before it is walked.
+  bool extendsTo(const Vec& from, const Vec& to) {
+    constexpr int samples = 12;
+    const int cells = static_cast<int>(lengthOf(pixelOf(to - from)) / cell_) + 1;
+    const auto cellAt = [&](double share) -> char& {
+      const Vec at = (from + share * (to - from) - corner_) / cell_;
+      return visited_[std::min(
+          static_cast<size_t>(std::max(at.y(), 0.0)) * columns_ + static_cast<size_t>(std::max(at.x(), 0.0)),
+          visited_.size() - 1)];
+    };
+    const int looks = std::min(cells, samples);
+    bool fresh = cells <= 2 && lastWasFresh_;
+    lastWasFresh_ = false;
+    for (int look = 0; look <= looks && !lastWasFresh_; ++look) lastWasFresh_ = cellAt(1.0 * look / looks) == 0;
+    fresh = fresh || lastWasFresh_;
+    for (int index = 0; fresh && index <= cells; ++index) cellAt(1.0 * index / cells) = 1;
+    return fresh;
+  }
+
+ private:
+  Vec reach_;
+  Vec corner_;
+  double cell_;
+  size_t columns_;
+  std::vector<char> visited_;
+  bool lastWasFresh_ = false;  ///< Lets a slow curve cross the rest of a cell that it has just entered.
+};
+
+class Tracer {
+ public:
+  Tracer(const Projection& projection, const DepthMap& depth) : projection_(projection), depth_(depth) {}
+
+  /// `times` is empty for a curve that is always there.
+  void addLine(const std::vector<Vec>& points, const std::vector<double>& times) {
+    if (times.size() > longTrack) coverage_.emplace(projection_, 0.7);
+    std::optional<Clipped> pending;
+    for (size_t index = 1; index < points.size(); ++index) {
+      std::optional<Clipped> part = projection_.clip(points[index - 1], points[index]);
+      const bool leaves = !part || part->end < 1;
+      if (part) {
+        const auto timeAt = [&](double share) {
+          return times.empty() ? 0 : std::lerp(times[index - 1], times[index], share);
+        };
+        pending = Clipped{pending ? pending->from : part->from, part->to,
+                          pending ? pending->begin : timeAt(part->begin), timeAt(part->end)};
+      }
+      if (!pending) continue;
+      const double squaredLength = (pending->to - pending->from).head<2>().squaredNorm();
+      if (leaves || index + 1 == points.size() || squaredLength >= shortestStretch * shortestStretch) {
+        addSegment(*pending);
+        pending.reset();
+      }
+    }
+  }
+
+  Tracing result;
+
+ private:
+  void addSegment(const Clipped& part) {
+    if (coverage_ && !coverage_->extendsTo(part.from, part.to)) return;
+    const auto at = [&](double share) { return share == 1 ? part.to : Vec(part.from + share * (part.to - part.from)); };
+    const int pieces =
+        depth_.nearness.empty() ? 1 : static_cast<int>(lengthOf(pixelOf(part.to - part.from)) / depthTestSpacing) + 1;
+    for (int piece = 0; piece < pieces; ++piece) {
+      const double begin = 1.0 * piece / pieces;
+      const double end = (piece + 1.0) / pieces;
+      const bool hidden = depth_.hides(at((begin + end) / 2));
+      if (piece == 0 || hidden != result.stretches.back().hidden) {
+        result.stretches.push_back(
+            {.from = pixelOf(at(begin)), .begin = std::lerp(part.begin, part.end, begin), .hidden = hidden});
+      }
+      result.stretches.back().to = pixelOf(at(end));
+      result.stretches.back().end = std::lerp(part.begin, part.end, end);
+    }
+  }
+
+  const Projection& projection_;
+  const DepthMap& depth_;
+  std::optional<Coverage> coverage_;
+};
+
+}  // namespace
+
+Tracing trace(const Curves& curves, const Projection& projection, const DepthMap& depth) {
+  Tracer tracer(projection, depth);
+  for (const std::vector<Vec>& line : curves.lines) tracer.addLine(line, {});
+  return std::move(tracer.result);
+}
+
+Tracing trace(const Track& track, const Projection& projection, const DepthMap& depth, double spacing) {
+  Tracer tracer(projection, depth);
+  tracer.addLine(track.points, track.times);
+  std::vector<Tracing::Stop>& stops = tracer.result.stops;
+  if (track.stops.size() > longTrack / 4) return std::move(tracer.result);
+  for (const int index : track.stops) {
+    if (!projection.shows(track.points[index])) continue;
+    const Vec placed = projection.place(track.points[index]);
+    if (!stops.empty() && lengthOf(pixelOf(placed) - stops.back().at) < spacing) continue;
+    stops.push_back({pixelOf(placed), track.times[index], depth.hides(placed)});
+  }
+  return std::move(tracer.result);
+}
+
+Vec headOf(const Track& track, double position) {
+  const auto after = static_cast<size_t>(std::ranges::upper_bound(track.times, position) - track.times.begin());
+  if (after == 0) return track.points.front();
+  const Vec& last = track.points[after - 1];
+  if (after == track.times.size() || position == track.times[after - 1]) return last;
+  const double share = (position - track.times[after - 1]) / (track.times[after] - track.times[after - 1]);
+  return last + share * (track.points[after] - last);
+}
+
+}  // namespace crease
