@@ -1,0 +1,15 @@
+#pragma once
+
+#include <QListWidget>
+
+#include "app/window/document.h"
+
+namespace crease {
+
+/// The gallery's scenes, each with its formula typeset. A click or Enter turns to one.
+class GalleryList final : public QListWidget {
+ public:
+  explicit GalleryList(Document& document);
+};
+
+}  // namespace crease

@@ -1,0 +1,113 @@
+#include "app/window/side_panel.h"
+
+#include "engine/basics/text.h"
+
+namespace crease {
+namespace {
+
+void setProbe(Scene& scene, int axis, const std::string& text) {
+  // A whole point may be pasted into either field.
+  if (text.find(", ") != std::string::npos || text.starts_with('(')) {
+    scene.probe = parseCoordinates(text, "probe");
+    return;
+  }
+  scene.probe.resize(2);
+  scene.probe[axis] = parseNumber(text, "probe");
+}
+
+void setSide(Scene& scene, int axis, const std::string& text) {
+  const std::vector<std::string> ends = split(text, ':');
+  if (ends.size() != 2) throw InputError("range: give both ends, such as -2 : 2.");
+  scene.box.lo[axis] = parseNumber(ends[0], "range");
+  scene.box.hi[axis] = parseNumber(ends[1], "range");
+  checkBox(scene.box, 2);
+}
+
+/// To a hundredth of the side, or better.
+std::string sideText(const Box& box, int axis) {
+  const int place = static_cast<int>(std::floor(std::log10(box.size()[axis]))) - 2;
+  return exactText(roundToPlace(box.lo[axis], place)) + " : " + exactText(roundToPlace(box.hi[axis], place));
+}
+
+}  // namespace
+
+SidePanel::SidePanel(Document& document)
+    : parameters_(new ParameterList(document)), runs_(new RunList(document)), gallery_(new GalleryList(document)) {
+  setObjectName("side");
+  setFixedWidth(292);
+  setWidgetResizable(true);
+  setFrameShape(NoFrame);
+  setFocusPolicy(Qt::NoFocus);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+  auto* formulaComplaint = new Complaint;
+  formulaComplaint->setObjectName("formula error");
+  formula_ = new FormulaField(document, formulaComplaint);
+  auto* domainComplaint = new Complaint;
+  domainComplaint->setObjectName("domain error");
+
+  auto* content = new QWidget;
+  QBoxLayout* column = tightLayout(QBoxLayout::TopToBottom, content, 6);
+  column->setContentsMargins(12, 2, 12, 12);
+  column->addWidget(plainLabel("Function of x and y", "heading"));
+  column->addWidget(formula_);
+  column->addWidget(formulaComplaint);
+  column->addWidget(parameters_);
+  column->addLayout(domainForm(document, domainComplaint));
+  column->addWidget(domainComplaint);
+  column->addWidget(plainLabel("Runs", "heading"));
+  column->addWidget(runs_);
+  column->addWidget(plainLabel("Gallery", "heading"));
+  column->addWidget(gallery_, 1);
+  setWidget(content);
+}
+
+QLayout* SidePanel::domainForm(Document& document, Complaint* complaint) {
+  auto* grid = new QGridLayout;
+  grid->setSpacing(5);
+  grid->addWidget(plainLabel("Probe", "heading"), 0, 0, 1, 2);
+  grid->addWidget(plainLabel("Range", "heading"), 0, 2);
+  grid->setColumnStretch(1, 3);
+  grid->setColumnStretch(2, 2);
+  for (int axis = 0; axis < 2; ++axis) {
+    const QString name = axis == 0 ? "x" : "y";
+    const auto editor = [&document, axis](auto set) {
+      return [&document, axis, set](const std::string& text) {
+        document.edit([&](Scene& scene) { set(scene, axis, text); });
+      };
+    };
+    probe_[axis] = new Entry("probe " + name, complaint, editor(setProbe));
+    probe_[axis]->setToolTip("Type a coordinate, or drag the probe's ring: it snaps to kinks.");
+    sides_[axis] = new Entry("range " + name, complaint, editor(setSide));
+    sides_[axis]->setToolTip("Type both ends, or drag and scroll the map.");
+    grid->addWidget(plainLabel(name, "symbol"), axis + 1, 0);
+    grid->addWidget(probe_[axis], axis + 1, 1);
+    grid->addWidget(sides_[axis], axis + 1, 2);
+  }
+  return grid;
+}
+
+void SidePanel::display(const Scene& scene) {
+  formula_->display(scene);
+  parameters_->display(scene);
+  for (int axis = 0; axis < 2; ++axis) {
+    probe_[axis]->display(exactText(toVec(scene.probe)[axis]));
+    sides_[axis]->display(sideText(scene.box, axis));
+  }
+  runs_->display(scene);
+  gallery_->viewport()->update();
+}
+
+void SidePanel::display(const std::shared_ptr<const Results>& results) {
+  formula_->display(*results);
+  if (results->error) return;
+  parameters_->setNames(results->parameters);
+  runs_->display(results);
+}
+
+void SidePanel::editFormula() {
+  formula_->setFocus();
+  formula_->selectAll();
+}
+
+}  // namespace crease
