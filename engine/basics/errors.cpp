@@ -18,7 +18,8 @@ size_t editDistance(std::string_view a, std::string_view b) {
         cost[i][j] = i + j;
         continue;
       }
-      cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] != b[j - 1] ? 1 : 0)});
+      cost[i][j] =
+          std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] != b[j - 1] ? 1 : 0)});
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
         cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
       }
@@ -63,7 +64,8 @@ std::string pointedMessage(const InputError& error, std::string_view text) {
   std::string shown(text.substr(from, to - from));
   std::ranges::replace_if(shown, [](unsigned char byte) { return byte < ' '; }, ' ');
   const size_t width = characterCount(text.substr(begin, std::clamp<size_t>(place->end, begin, to) - begin));
-  return fmt::format("{}\n  {}\n  {}{}", error.what(), shown, std::string(characterCount(text.substr(from, begin - from)), ' '),
+  return fmt::format("{}\n  {}\n  {}{}", error.what(), shown,
+                     std::string(characterCount(text.substr(from, begin - from)), ' '),
                      std::string(std::max<size_t>(width, 1), '^'));
 }
 

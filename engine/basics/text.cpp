@@ -22,7 +22,8 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 double parseNumber(std::string_view text, std::string_view what) {
-  const std::string plain = boost::algorithm::replace_all_copy(boost::algorithm::trim_copy(std::string(text)), "−", "-");
+  const std::string plain =
+      boost::algorithm::replace_all_copy(boost::algorithm::trim_copy(std::string(text)), "−", "-");
   const char* end = plain.data() + plain.size();
   double number = 0;
   const auto [stop, status] = std::from_chars(plain.data() + (plain.starts_with('+') ? 1 : 0), end, number);
@@ -35,7 +36,8 @@ double parseNumber(std::string_view text, std::string_view what) {
 
 std::vector<double> parsePoint(std::string_view text, std::string_view what) {
   std::vector<double> point;
-  for (const std::string& part : split(boost::algorithm::trim_copy_if(std::string(text), boost::is_any_of("()[] ")), ',')) {
+  for (const std::string& part :
+       split(boost::algorithm::trim_copy_if(std::string(text), boost::is_any_of("()[] ")), ',')) {
     point.push_back(parseNumber(part, what));
   }
   if (point.size() > 3) {

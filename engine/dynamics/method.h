@@ -13,6 +13,9 @@ namespace crease {
 
 class Objective;
 
+/// The budget of a run that is not a preview: a minute or so.
+constexpr double runOperations = 3e10;
+
 /// One run of a method.
 struct RunRequest {
   const Objective& objective;

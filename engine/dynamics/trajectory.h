@@ -20,7 +20,7 @@ struct Event {
   Vec point;
 };
 
-/// A run has diverged once a coordinate or its value is larger than this.
+/// A run has diverged once a coordinate or its value has grown by this much, from 1 or from its start.
 constexpr double divergence = 1e100;
 
 struct Trajectory {
@@ -36,6 +36,19 @@ struct Trajectory {
     points.push_back(point);
     values.push_back(value);
     times.push_back(time);
+  }
+
+  void stop(Status why, std::string sentence) {
+    status = why;
+    note = std::move(sentence);
+  }
+
+  /// Stops the run if its last point has gone too far, and says whether it has.
+  bool checkDivergence() {
+    const bool far = largest(points.back()) > divergence * std::max(1.0, largest(points.front())) ||
+                     std::abs(values.back()) > divergence * std::max(1.0, std::abs(values.front()));
+    if (far) stop(Status::Diverged, "The point or its value has grown past 1e100.");
+    return far;
   }
 };
 

@@ -27,7 +27,8 @@ class Pairing {
   Pairing(std::vector<Token>& tokens, const std::vector<std::string>& varying) : tokens_(tokens), varyingBefore_{0} {
     const std::set<std::string> names(varying.begin(), varying.end());
     for (const Token& token : tokens) {
-      varyingBefore_.push_back(varyingBefore_.back() + (token.kind == Kind::Name && names.contains(token.text) ? 1 : 0));
+      varyingBefore_.push_back(varyingBefore_.back() +
+                               (token.kind == Kind::Name && names.contains(token.text) ? 1 : 0));
     }
   }
 
@@ -36,12 +37,15 @@ class Pairing {
     std::vector<std::vector<Reading>> stages{{Reading{}}};
     for (size_t number = 0; number < bars.size(); ++number) {
       stages.push_back(extend(stages.back(), bars[number], number > 0 ? bars[number - 1] : bars[number]));
-      if (stages.back().empty()) throw InputError("This bar has no partner, or nothing inside it.", tokens_[bars[number]].place);
+      if (stages.back().empty())
+        throw InputError("This bar has no partner, or nothing inside it.", tokens_[bars[number]].place);
     }
     const auto whole = std::ranges::find(stages.back(), 0, &Reading::depth);
     const Span place{tokens_[bars.front()].place.begin, tokens_[bars.back()].place.end};
     if (whole == stages.back().end()) throw InputError("A bar '|' is not closed.", place);
-    if (whole->tied) throw InputError("These bars can be paired in more than one way, so they are ambiguous. Write abs(...) or add '*'.", place);
+    if (whole->tied)
+      throw InputError(
+          "These bars can be paired in more than one way, so they are ambiguous. Write abs(...) or add '*'.", place);
     const Reading* reading = &*whole;
     for (size_t number = bars.size(); number-- > 0; reading = &stages[number][reading->previous]) {
       tokens_[bars[number]].kind = reading->opens ? Kind::OpenBar : Kind::CloseBar;
@@ -72,7 +76,8 @@ class Pairing {
       const Reading& before = readings[number];
       for (const bool opens : {true, false}) {
         const long long extra = cost(before, bar, last, opens);
-        if (extra >= 0) all.push_back({before.depth + (opens ? 1 : -1), opens, before.cost + extra, before.tied, number});
+        if (extra >= 0)
+          all.push_back({before.depth + (opens ? 1 : -1), opens, before.cost + extra, before.tied, number});
       }
     }
     std::ranges::sort(all, {}, [](const Reading& r) { return std::tuple(r.depth, r.opens, r.cost); });

@@ -28,7 +28,8 @@ int clamp(Graph& graph, int t, int lo, int hi) { return graph.min(graph.max(t, l
 /// c (t - c/2) with c = clamp(t, -d, d): continuous by construction, which an `if` would not be.
 int huber(Graph& graph, Arguments a) {
   const int c = clamp(graph, a[0], graph.unary(Op::Negate, a[1]), a[1]);
-  return graph.binary(Op::Multiply, c, graph.binary(Op::Subtract, a[0], graph.binary(Op::Multiply, graph.constant(0.5), c)));
+  return graph.binary(Op::Multiply, c,
+                      graph.binary(Op::Subtract, a[0], graph.binary(Op::Multiply, graph.constant(0.5), c)));
 }
 
 }  // namespace
@@ -46,7 +47,8 @@ std::span<const Function> functions() {
       {"hinge", "hinge(t)", "max(0, 1 - t)", 1, 1,
        [](Graph& g, Arguments a) { return relu(g, g.binary(Op::Subtract, g.constant(1), a[0])); }},
       {"huber", "huber(t, d)", "t^2/2 where |t| <= d, and d(|t| - d/2) elsewhere", 2, 2, huber},
-      {"norm", "norm(a, b, ...)", "Euclidean length", 1, Function::many, [](Graph& g, Arguments a) { return g.norm(a); }},
+      {"norm", "norm(a, b, ...)", "Euclidean length", 1, Function::many,
+       [](Graph& g, Arguments a) { return g.norm(a); }},
       {"if", "if(a < b, p, q)", "p where the comparison holds, and q elsewhere", 3, 3, nullptr},
       {"sqrt", "sqrt(t)", "square root", 1, 1, [](Graph& g, Arguments a) { return g.power(a[0], g.constant(0.5)); }},
       smooth("exp", "exp(t)", "e^t", Op::Exp),

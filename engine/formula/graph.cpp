@@ -10,7 +10,8 @@
 namespace crease {
 
 int Graph::add(const Node& node) {
-  const Key key{node.op, node.a, node.b, node.test, node.index, std::bit_cast<std::uint64_t>(node.constant.value + 0.0)};
+  const Key key{node.op,   node.a,     node.b,
+                node.test, node.index, std::bit_cast<std::uint64_t>(node.constant.value + 0.0)};
   const auto [entry, isNew] = known_.try_emplace(key, size());
   if (!isNew) {
     double& error = nodes_[entry->second].constant.error;

@@ -45,7 +45,9 @@ class Graph {
   [[nodiscard]] int size() const { return static_cast<int>(nodes_.size()); }
   [[nodiscard]] Span placeOf(int node) const { return places_[node]; }
   [[nodiscard]] bool isConstant(int node) const { return nodes_[node].op == Op::Constant; }
-  [[nodiscard]] bool is(int node, double value) const { return isConstant(node) && nodes_[node].constant.value == value; }
+  [[nodiscard]] bool is(int node, double value) const {
+    return isConstant(node) && nodes_[node].constant.value == value;
+  }
   /// The expressions whose squares a cone adds up.
   [[nodiscard]] const std::vector<int>& termsOf(int cone) const { return coneTerms_.at(cone); }
 

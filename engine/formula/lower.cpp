@@ -35,7 +35,8 @@ class Lowering {
       case Form::Product: return chain(syntax, parts, Op::Multiply, Op::Divide);
       case Form::Negation: return graph_.unary(Op::Negate, parts[0]);
       case Form::Power:
-        return graph_.is(parts[0], std::numbers::e) ? graph_.unary(Op::Exp, parts[1]) : graph_.power(parts[0], parts[1]);
+        return graph_.is(parts[0], std::numbers::e) ? graph_.unary(Op::Exp, parts[1])
+                                                    : graph_.power(parts[0], parts[1]);
       case Form::Comparison: {
         // Positive where a strict comparison holds, or where one that allows equality fails.
         const bool reversed = syntax.text == "<" || syntax.text == ">=";
@@ -50,7 +51,8 @@ class Lowering {
 
   int chain(const Syntax& syntax, const std::vector<int>& parts, Op plain, Op inverted) {
     int result = parts.front();
-    for (size_t at = 1; at < parts.size(); ++at) result = graph_.binary(syntax.parts[at].inverted ? inverted : plain, result, parts[at]);
+    for (size_t at = 1; at < parts.size(); ++at)
+      result = graph_.binary(syntax.parts[at].inverted ? inverted : plain, result, parts[at]);
     return result;
   }
 
@@ -58,8 +60,11 @@ class Lowering {
     const auto found = parameters_.find(syntax.text);
     if (found != parameters_.end()) return graph_.constant(found->second);
     std::string hint = syntax.text.size() > 2 ? suggestion(syntax.text, functionNames()) : "";
-    if (syntax.text == "X" || syntax.text == "Y" || syntax.text == "Z") hint = " The variables are x, y and z, in lower case.";
-    throw InputError(fmt::format("The parameter '{0}' has no value. Give it one with --param {0}=1.{1}", syntax.text, hint), syntax.place);
+    if (syntax.text == "X" || syntax.text == "Y" || syntax.text == "Z")
+      hint = " The variables are x, y and z, in lower case.";
+    throw InputError(
+        fmt::format("The parameter '{0}' has no value. Give it one with --param {0}=1.{1}", syntax.text, hint),
+        syntax.place);
   }
 
   const ParameterValues& parameters_;

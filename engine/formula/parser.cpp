@@ -34,7 +34,8 @@ Syntax chained(Form form, std::vector<Syntax> parts) {
 /// Recursive descent. From loose to tight: sum, product, sign, power, primary.
 class Parser {
  public:
-  Parser(std::vector<Token> tokens, Variables variables) : tokens_(std::move(tokens)), variables_(std::move(variables)) {}
+  Parser(std::vector<Token> tokens, Variables variables)
+      : tokens_(std::move(tokens)), variables_(std::move(variables)) {}
 
   Formula run() {
     while (peek().kind == Kind::Name && peek(1).kind == Kind::Equals) {
@@ -43,14 +44,16 @@ class Parser {
       Syntax value = statement();
       if (peek().kind == Kind::End) {
         // The last statement may be given a name, as in z = x^2 + y^2.
-        if (used_.contains(name.text)) throw InputError(fmt::format("'{}' stands on both sides of '='.", name.text), name.place);
+        if (used_.contains(name.text))
+          throw InputError(fmt::format("'{}' stands on both sides of '='.", name.text), name.place);
         formula_.body = std::move(value);
         return std::move(formula_);
       }
       define(name, std::move(value));
     }
     formula_.body = statement();
-    if (peek().kind != Kind::End) throw InputError("Only definitions such as 'u = x^2' may come before a ';'.", formula_.body.place);
+    if (peek().kind != Kind::End)
+      throw InputError("Only definitions such as 'u = x^2' may come before a ';'.", formula_.body.place);
     return std::move(formula_);
   }
 
@@ -68,7 +71,8 @@ class Parser {
   [[noreturn]] void unexpected() const {
     const Token& token = peek();
     if (isDecimalComma(at_)) throw InputError(decimalComma, token.place);
-    if (token.kind == Kind::End) throw InputError(fmt::format("Something is missing after '{}'.", last().text), last().place);
+    if (token.kind == Kind::End)
+      throw InputError(fmt::format("Something is missing after '{}'.", last().text), last().place);
     if (token.kind == Kind::Compare) throw InputError("A comparison belongs in if(a < b, p, q).", token.place);
     if (token.kind == Kind::Equals) throw InputError("'=' only defines a name, as in 'u = x^2; abs(u)'.", token.place);
     throw InputError(fmt::format("'{}' is not expected here.", token.text), token.place);
@@ -79,7 +83,8 @@ class Parser {
       throw InputError(fmt::format("'{}' cannot be defined: choose another name.", name.text), name.place);
     }
     if (defined_.contains(name.text)) throw InputError(fmt::format("'{}' is defined twice.", name.text), name.place);
-    if (used_.contains(name.text)) throw InputError(fmt::format("'{}' is used before it is defined.", name.text), name.place);
+    if (used_.contains(name.text))
+      throw InputError(fmt::format("'{}' is used before it is defined.", name.text), name.place);
     defined_[name.text] = static_cast<int>(formula_.definitions.size());
     formula_.definitions.push_back({name.text, std::move(value)});
   }
@@ -117,7 +122,8 @@ class Parser {
 
   [[nodiscard]] bool continuesProduct() const {
     if (peek().kind == Kind::Number && (last().kind == Kind::Number || last().kind == Kind::Name)) {
-      throw InputError(fmt::format("An operator is missing between '{}' and '{}'.", last().text, peek().text), peek().place);
+      throw InputError(fmt::format("An operator is missing between '{}' and '{}'.", last().text, peek().text),
+                       peek().place);
     }
     return startsOperand(peek().kind);
   }
@@ -185,10 +191,11 @@ class Parser {
     const bool numbered = token.text.size() > 1;
     (numbered ? numberedVariable_ : plainVariable_) = token.text;
     if (!numberedVariable_.empty() && !plainVariable_.empty()) {
-      throw InputError(fmt::format("Mixed notation: '{}' beside '{}'. Did you mean x^{} (x{})? Use x, y, z or x_1, x_2, x_3.",
-                                   plainVariable_, numberedVariable_, numberedVariable_.back(),
-                                   std::array{"¹", "²", "³"}.at(variables_.at(numberedVariable_))),
-                       token.place);
+      throw InputError(
+          fmt::format("Mixed notation: '{}' beside '{}'. Did you mean x^{} (x{})? Use x, y, z or x_1, x_2, x_3.",
+                      plainVariable_, numberedVariable_, numberedVariable_.back(),
+                      std::array{"¹", "²", "³"}.at(variables_.at(numberedVariable_))),
+          token.place);
     }
     formula_.numbered = numbered;
     formula_.dimension = std::max(formula_.dimension, index + 1);
@@ -196,7 +203,8 @@ class Parser {
 
   /// What stands between the bracket or bar that comes next and its partner.
   Syntax list() {
-    static const std::map<std::string, std::string> partners{{"(", ")"}, {"[", "]"}, {"{", "}"}, {"|", "|"}, {"‖", "‖"}};
+    static const std::map<std::string, std::string> partners{
+        {"(", ")"}, {"[", "]"}, {"{", "}"}, {"|", "|"}, {"‖", "‖"}};
     const Token& open = take();
     Syntax items{Form::List, "", {}, open.place};
     do {
@@ -211,7 +219,8 @@ class Parser {
     if (peek().kind == Kind::Equals || peek().kind == Kind::Compare) {
       throw InputError("A comparison has one of <, <=, > and >= between two sides.", peek().place);
     }
-    if (peek().text != partner) throw InputError(fmt::format("This '{}' is not closed by a '{}'.", open.text, partner), open.place);
+    if (peek().text != partner)
+      throw InputError(fmt::format("This '{}' is not closed by a '{}'.", open.text, partner), open.place);
     items.place.end = take().place.end;
     return items;
   }
@@ -221,7 +230,9 @@ class Parser {
     Syntax items = list();
     if (items.parts.size() > 1) {
       if (afterBar && peek().kind == Kind::CloseBar && (items.text.empty() || peek().text == "‖")) return items;
-      throw InputError(items.text.empty() ? "A comma separates the arguments of a function, and there is none here." : items.text, items.place);
+      throw InputError(
+          items.text.empty() ? "A comma separates the arguments of a function, and there is none here." : items.text,
+          items.place);
     }
     refuseComparisons(items, 0);
     return std::move(items.parts.front());
@@ -229,7 +240,8 @@ class Parser {
 
   static void refuseComparisons(const Syntax& items, size_t from) {
     for (size_t at = from; at < items.parts.size(); ++at) {
-      if (items.parts[at].form == Form::Comparison) throw InputError("A comparison belongs in if(a < b, p, q).", items.parts[at].place);
+      if (items.parts[at].form == Form::Comparison)
+        throw InputError("A comparison belongs in if(a < b, p, q).", items.parts[at].place);
     }
   }
 
@@ -238,7 +250,8 @@ class Parser {
     Syntax items = list();
     if (single && !items.text.empty()) throw InputError(items.text, items.place);
     const Span place = items.place;
-    if (items.parts.size() == 1 && items.parts.front().form == Form::List) items = Syntax(std::move(items.parts.front()));
+    if (items.parts.size() == 1 && items.parts.front().form == Form::List)
+      items = Syntax(std::move(items.parts.front()));
     refuseComparisons(items, 0);
     return {Form::Call, items.parts.size() > 1 ? "norm" : "abs", std::move(items.parts), place};
   }
@@ -266,15 +279,19 @@ class Parser {
   Syntax call(const Token& token) {
     std::optional<Syntax> exponent;
     if (accept(Kind::Caret)) {  // sin^2 x
-      exponent = peek().kind == Kind::Open ? group() : peek().kind == Kind::Number ? number(take()) : Syntax{Form::Negation};
+      exponent = peek().kind == Kind::Open     ? group()
+                 : peek().kind == Kind::Number ? number(take())
+                                               : Syntax{Form::Negation};
       if (exponent->form != Form::Number) {
         throw InputError(fmt::format("This could be a power or an inverse. Write {}(x)^p.", token.text), token.place);
       }
     }
-    if (peek().kind == Kind::Equals) throw InputError(fmt::format("'{}' is a function: choose another name.", token.text), token.place);
+    if (peek().kind == Kind::Equals)
+      throw InputError(fmt::format("'{}' is a function: choose another name.", token.text), token.place);
     const Function& function = *findFunction(token.text);
     const std::string usage = fmt::format("Write {}.", function.usage);
-    if (function.mostArguments > 1 && peek().kind != Kind::Open) throw InputError("Brackets are missing. " + usage, token.place);
+    if (function.mostArguments > 1 && peek().kind != Kind::Open)
+      throw InputError("Brackets are missing. " + usage, token.place);
     Syntax result = peek().kind == Kind::Open ? list() : joined(Form::List, "", bareArgument());
     result.place.begin = token.place.begin;
     const auto count = std::ssize(result.parts);
@@ -285,7 +302,8 @@ class Parser {
                        result.place);
     }
     const bool conditional = token.text == "if";
-    if (conditional && result.parts.front().form != Form::Comparison) throw InputError("A comparison is missing. " + usage, result.place);
+    if (conditional && result.parts.front().form != Form::Comparison)
+      throw InputError("A comparison is missing. " + usage, result.place);
     refuseComparisons(result, conditional ? 1 : 0);
     result.form = Form::Call;
     result.text = token.text;
@@ -297,8 +315,9 @@ class Parser {
     std::vector<Syntax> factors;
     do {
       factors.push_back(signedPower());
-    } while (continuesProduct() && peek().kind != Kind::Function &&
-             (peek().kind == Kind::Name || factors.back().form == Form::Number || factors.back().form == Form::Constant));
+    } while (
+        continuesProduct() && peek().kind != Kind::Function &&
+        (peek().kind == Kind::Name || factors.back().form == Form::Number || factors.back().form == Form::Constant));
     return chained(Form::Product, std::move(factors));
   }
 
@@ -316,8 +335,11 @@ class Parser {
 /// Removes `f(x, y) =` from the start of a statement.
 void dropHeading(std::vector<Token>& tokens, const Variables& variables) {
   for (auto start = tokens.begin(); start + 2 < tokens.end(); ++start) {
-    if ((start != tokens.begin() && start[-1].kind != Kind::Semicolon) || start->kind != Kind::Word || start[1].text != "(") continue;
-    const auto close = std::find_if(start + 2, tokens.end(), [](const Token& t) { return t.kind != Kind::Word && t.kind != Kind::Comma; });
+    if ((start != tokens.begin() && start[-1].kind != Kind::Semicolon) || start->kind != Kind::Word ||
+        start[1].text != "(")
+      continue;
+    const auto close = std::find_if(start + 2, tokens.end(),
+                                    [](const Token& t) { return t.kind != Kind::Word && t.kind != Kind::Comma; });
     if (close->kind != Kind::Close || close[1].kind != Kind::Equals || findFunction(start->text) != nullptr) continue;
     for (auto name = start + 2; name < close; ++name) {
       if (name->kind == Kind::Word && !variables.contains(name->text)) {
@@ -345,7 +367,8 @@ Formula parse(std::string_view text, const Variables& variables) {
 }  // namespace
 
 Formula parseFormula(std::string_view text) {
-  return parse(text, {{"x", 0}, {"y", 1}, {"z", 2}, {"x1", 0}, {"x2", 1}, {"x3", 2}, {"x_1", 0}, {"x_2", 1}, {"x_3", 2}});
+  return parse(text,
+               {{"x", 0}, {"y", 1}, {"z", 2}, {"x1", 0}, {"x2", 1}, {"x3", 2}, {"x_1", 0}, {"x_2", 1}, {"x_3", 2}});
 }
 
 Formula parseSchedule(std::string_view text) { return parse(text, {{"k", 0}}); }

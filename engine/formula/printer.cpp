@@ -63,7 +63,8 @@ class PlainPrinter final : public Printer {
       case Form::Product: return product(syntax);
       case Form::Power: return print(syntax.parts[0], atomLevel) + "^" + print(syntax.parts[1], atomLevel);
       case Form::Call: return syntax.text + bracket(arguments(syntax));
-      case Form::Comparison: return fmt::format("{} {} {}", print(syntax.parts[0]), syntax.text, print(syntax.parts[1]));
+      case Form::Comparison:
+        return fmt::format("{} {} {}", print(syntax.parts[0]), syntax.text, print(syntax.parts[1]));
       default: return syntax.text;
     }
   }
@@ -138,7 +139,8 @@ class TexPrinter final : public Printer {
         done += "/" + print(*factor, powerLevel);
       } else {
         const std::string next = print(*factor, powerLevel);
-        const bool needsDot = next.find_first_of("0123456789.") == 0 || (text.empty() && factor + 1 != factors.end() && factor[1].inverted);
+        const bool needsDot = next.find_first_of("0123456789.") == 0 ||
+                              (text.empty() && factor + 1 != factors.end() && factor[1].inverted);
         const bool needsSpace = next.starts_with("\\mathit") || next.starts_with("\\left|") || text.ends_with('}');
         (text.empty() && needsDot ? done : text) += needsDot ? "⋅" : needsSpace ? "\\," : "";
         text += next;
@@ -163,7 +165,8 @@ std::string texText(const Formula& formula, int dimension) {
   if (formula.numbered) variables = {"x_{1}", "x_{2}", "x_{3}"};
   variables.resize(dimension);
   std::string text = fmt::format("f\\left({}\\right) = {}", fmt::join(variables, ", "), printer.print(formula.body));
-  for (const auto& [name, value] : formula.definitions) text += ",\\quad " + TexPrinter::name(name) + " = " + printer.print(value);
+  for (const auto& [name, value] : formula.definitions)
+    text += ",\\quad " + TexPrinter::name(name) + " = " + printer.print(value);
   return text;
 }
 

@@ -84,7 +84,8 @@ class Scanner {
 
  private:
   static std::string complaint(std::string_view typed) {
-    if (typed == "_") return "A subscript belongs on a name, as in x_1. For a norm write norm(x, y), |x| + |y| or max(|x|, |y|).";
+    if (typed == "_")
+      return "A subscript belongs on a name, as in x_1. For a norm write norm(x, y), |x| + |y| or max(|x|, |y|).";
     if (typed.size() == 1 && (typed[0] < ' ' || typed[0] > '~')) return "This character is not part of a formula.";
     return fmt::format("'{}' is not part of a formula.", typed);
   }
@@ -150,7 +151,8 @@ class Scanner {
       return true;
     }
     if (peek() == '\\') return command();
-    if (const std::string exponent = takeAll(superscripts()); !exponent.empty()) return scanInstead("^(" + exponent + ")");
+    if (const std::string exponent = takeAll(superscripts()); !exponent.empty())
+      return scanInstead("^(" + exponent + ")");
     const std::string_view start = rest_;
     take(1);
     takeWhile([](unsigned char byte) { return (byte & 0xC0U) == 0x80U; });
@@ -165,7 +167,8 @@ class Scanner {
       take(1);
       takeWhile(isDigit);
     }
-    const size_t sign = rest_.substr(std::min<size_t>(1, rest_.size())).starts_with("−") ? 3 : peek(1) == '-' || peek(1) == '+';
+    const size_t sign =
+        rest_.substr(std::min<size_t>(1, rest_.size())).starts_with("−") ? 3 : peek(1) == '-' || peek(1) == '+';
     if ((peek() == 'e' || peek() == 'E') && isDigit(peek(1 + sign))) {
       take(1 + sign);
       takeWhile(isDigit);
@@ -178,7 +181,8 @@ class Scanner {
   bool word(std::string_view greek) {
     std::string text(greek);
     while (true) {
-      if (greek.empty() || text.size() > greek.size()) text += takeWhile([](char c) { return isLetter(c) || isDigit(c); });
+      if (greek.empty() || text.size() > greek.size())
+        text += takeWhile([](char c) { return isLetter(c) || isDigit(c); });
       if (const std::string index = takeAll(subscripts()); !index.empty()) {
         text += "_" + index;
       } else if (peek() == '_' && (isLetter(peek(1)) || isDigit(peek(1)))) {

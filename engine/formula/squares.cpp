@@ -45,7 +45,7 @@ std::vector<int> spelledSquares(Graph& graph, int node) {
     std::map<int, int> counts;
     for (const int factor : factorsOf(graph, at)) ++counts[factor];
     std::vector<int> unpaired;
-    for (const auto [factor, count] : counts) {
+    for (const auto& [factor, count] : counts) {
       for (int pair = 0; pair < count / 2; ++pair) scale = graph.binary(Op::Multiply, scale, factor);
       if (count % 2 == 0) continue;
       if (graph[factor].op == Op::Square) {
@@ -97,9 +97,11 @@ std::optional<Quadratic> product(const Quadratic& a, const Quadratic& b) {
 std::optional<Quadratic> expand(const Graph& graph, int at, int& visits) {
   const Node& node = graph[at];
   if (++visits > 1000) return {};
-  if (node.op == Op::Constant) return Quadratic::of(0, [&](int i, int j) { return i + j == 6 ? node.constant : Rounded(); });
+  if (node.op == Op::Constant)
+    return Quadratic::of(0, [&](int i, int j) { return i + j == 6 ? node.constant : Rounded(); });
   if (node.op == Op::Input) {
-    return Quadratic::of(1, [&](int i, int j) { return Rounded(std::max(i, j) == 3 && std::min(i, j) == node.index ? 0.5 : 0); });
+    return Quadratic::of(
+        1, [&](int i, int j) { return Rounded(std::max(i, j) == 3 && std::min(i, j) == node.index ? 0.5 : 0); });
   }
   const std::optional<Quadratic> a = expand(graph, node.a, visits);
   const std::optional<Quadratic> b = node.b == node.a ? a : expand(graph, node.b, visits);

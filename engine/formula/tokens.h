@@ -41,12 +41,13 @@ struct Token {
 };
 
 inline bool endsOperand(Kind kind) {
-  return kind == Kind::Number || kind == Kind::Word || kind == Kind::Name || kind == Kind::Close || kind == Kind::CloseBar;
+  return kind == Kind::Number || kind == Kind::Word || kind == Kind::Name || kind == Kind::Close ||
+         kind == Kind::CloseBar;
 }
 
 inline bool startsOperand(Kind kind) {
-  return kind == Kind::Number || kind == Kind::Word || kind == Kind::Name || kind == Kind::Function || kind == Kind::Root ||
-         kind == Kind::Fraction || kind == Kind::Open || kind == Kind::OpenBar;
+  return kind == Kind::Number || kind == Kind::Word || kind == Kind::Name || kind == Kind::Function ||
+         kind == Kind::Root || kind == Kind::Fraction || kind == Kind::Open || kind == Kind::OpenBar;
 }
 
 /// Reduces ASCII, Unicode and LaTeX spellings to one set of tokens. The last token is End.

@@ -81,7 +81,8 @@ bool holdsArguments(const std::vector<Token>& tokens, size_t open, const Splitte
   if (word.text.size() == 1) mend.clear();
   if (word.text == "sign" || word.text == "sgn") mend = " For a jump, write if(x < 0, -1, 1).";
   if (word.text == "mean" || word.text == "sum") mend = " Sums over tables are not supported.";
-  throw InputError(fmt::format("Unknown function '{0}'.{1} For a product, write {0}*(...).", word.text, mend), word.place);
+  throw InputError(fmt::format("Unknown function '{0}'.{1} For a product, write {0}*(...).", word.text, mend),
+                   word.place);
 }
 
 void refuseMisleadingName(const Token& word) {
@@ -89,10 +90,12 @@ void refuseMisleadingName(const Token& word) {
   static const std::regex powerless("[yz][2-9]");
   if (word.text.size() > longestProduct) return;
   if (std::regex_match(word.text, numbered)) {
-    throw InputError(fmt::format("There are at most three variables, so no '{}'. For a power, write ^.", word.text), word.place);
+    throw InputError(fmt::format("There are at most three variables, so no '{}'. For a power, write ^.", word.text),
+                     word.place);
   }
   if (std::regex_match(word.text, powerless)) {
-    throw InputError(fmt::format("'{}' is not a variable. Did you mean {}^{}?", word.text, word.text[0], word.text[1]), word.place);
+    throw InputError(fmt::format("'{}' is not a variable. Did you mean {}^{}?", word.text, word.text[0], word.text[1]),
+                     word.place);
   }
 }
 
@@ -120,8 +123,10 @@ std::vector<Token> splitWords(const std::vector<Token>& tokens, const std::vecto
     std::vector<Token> parts{splitter.classify(word.text)};
     if (parts.front().kind == Kind::Word) parts = splitter.knownNames(word.text);
     if (parts.empty()) {
-      const bool oneLetter = word.text.size() == 1 || word.text[1] == '_' || static_cast<unsigned char>(word.text[0]) > 127;
-      if (tokens[at + 1].kind == Kind::Open && (!oneLetter || holdsArguments(tokens, at + 1, splitter))) refuseFunction(word);
+      const bool oneLetter =
+          word.text.size() == 1 || word.text[1] == '_' || static_cast<unsigned char>(word.text[0]) > 127;
+      if (tokens[at + 1].kind == Kind::Open && (!oneLetter || holdsArguments(tokens, at + 1, splitter)))
+        refuseFunction(word);
       refuseMisleadingName(word);
       parts = splitter.letterAndVariables(word.text);
     }

@@ -1,0 +1,47 @@
+#include <fmt/format.h>
+
+#include "app/cli/problem.h"
+#include "app/cli/report.h"
+#include "app/commands.h"
+
+namespace crease::cli {
+namespace {
+
+int windowCommand(Options options) {
+  const Problem problem = problemOf(options);
+  // A scene that options have changed is no longer the one in its file.
+  const bool asSaved = !problem.file.empty() && problem.scene == problemOf({.subject = options.subject}).scene;
+  if (hasDisplay()) return openWindow(problem.scene, asSaved ? problem.file : std::filesystem::path());
+  if (options.fallbackFilm.empty())
+    throw std::runtime_error("There is no display to open a window on. 'crease render' works without one.");
+  fmt::print(stderr, "There is no display to open a window on, so the scene goes into a film instead.\n");
+  options.output = options.fallbackFilm;
+  renderCommand(options);
+  return 0;
+}
+
+int dispatch(int argc, char** argv) {
+  const std::map<std::string, void (*)(const Options&)> commands{{"inspect", inspectCommand},
+                                                                 {"run", runCommand},
+                                                                 {"sample", sampleCommand},
+                                                                 {"render", renderCommand},
+                                                                 {"list", listCommand}};
+  const std::optional<Options> options = parseOptions(argc, argv);
+  if (!options) return 0;
+  if (options->command.empty()) return windowCommand(*options);
+  commands.at(options->command)(*options);
+  if (std::fflush(stdout) != 0) throw std::runtime_error("The output could not be written.");
+  return 0;
+}
+
+}  // namespace
+}  // namespace crease::cli
+
+int main(int argc, char** argv) {
+  try {
+    return crease::cli::dispatch(argc, argv);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "crease: {}\n", error.what());
+    return dynamic_cast<const crease::InputError*>(&error) != nullptr ? 2 : 1;
+  }
+}

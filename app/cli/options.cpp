@@ -1,0 +1,112 @@
+#include "app/cli/options.h"
+
+#include <CLI/CLI.hpp>
+
+#include "engine/basics/errors.h"
+
+namespace crease::cli {
+namespace {
+
+/// Unlike CLI11's own binding, this keeps an empty value, so that it is refused and not ignored.
+void addText(CLI::App& command, const std::string& name, const std::string& shape, std::optional<std::string>& to,
+             const std::string& help) {
+  command.add_option_function<std::string>(
+             name, [&to](const std::string& value) { to = value; }, help)
+      ->type_name(shape);
+}
+
+void addList(CLI::App& command, const std::string& name, std::vector<std::string>& to, const std::string& help) {
+  command.add_option(name, to, help)->type_name("NAME=VALUE")->allow_extra_args(false);
+}
+
+void addProblem(CLI::App& command, Options& options) {
+  command.add_option("problem", options.subject, "A scene file, or a name from the gallery")->type_name("");
+  addText(command, "-f,--formula", "FORMULA", options.formula, "The function, such as '|x| - y^2'");
+  addList(command, "--param", options.parameters, "A parameter's value");
+  addText(command, "--box", "BOX", options.box, "The region, such as -2:2,-2:2");
+}
+
+void addRun(CLI::App& command, Options& options) {
+  addText(command, "--method", "NAME", options.method, "See 'crease list methods'");
+  addText(command, "--from", "POINT", options.from, "The start, such as 1,0.5");
+  addText(command, "--steps", "N", options.steps, "How many steps a method takes (100)");
+  addText(command, "--time", "T", options.time, "How long the flow runs (5)");
+  addList(command, "--set", options.settings, "A setting of the method, such as step=1/(k+1)");
+  addText(command, "--seed", "S", options.seed, "The seed, for a method that draws random numbers");
+}
+
+void addPicture(CLI::App& command, Options& options) {
+  addRun(command, options);
+  addText(command, "--at", "POINT", options.at, "The probe");
+  addText(command, "--view", "NAME", options.view, "graph, map, subgradients, charts or all");
+  addText(command, "--theme", "NAME", options.theme, "light or dark");
+}
+
+void declare(CLI::App& program, Options& options) {
+  const auto command = [&](const std::string& name, const std::string& help) -> CLI::App& {
+    CLI::App& added = *program.add_subcommand(name, help);
+    added.add_flag("--json", options.json, "Print one JSON object");
+    added.add_option("--repeat", options.repeat, "Compute it so many times, and report the best time")->type_name("N");
+    added.callback([&options, name] { options.command = name; });
+    if (name != "list") addProblem(added, options);
+    return added;
+  };
+  addText(command("inspect", "The value and the Clarke subdifferential at a point"), "--at", "POINT", options.at,
+          "The point, such as 1,0.5");
+
+  CLI::App& run = command("run", "One trajectory");
+  addRun(run, options);
+  run.add_option("-o,--output", options.output, "Write every point to a .csv file")->type_name("FILE");
+
+  CLI::App& sample = command("sample", "Values and gradients on a grid");
+  sample.add_option("--grid", options.grid, "Points along each axis, ends included (101)")->type_name("N");
+  sample.add_option("-o,--output", options.output, "A .vti or .csv file")->type_name("FILE")->required();
+
+  CLI::App& render = command("render", "A still or a film");
+  addPicture(render, options);
+  addText(render, "--size", "WxH", options.size, "In pixels (1280x720)");
+  addText(render, "--fps", "F", options.fps, "Frames a second (30)");
+  addText(render, "--duration", "S", options.duration, "The film's length in seconds");
+  render.add_flag("--progress", options.progress, "Print DONE/TOTAL lines on standard error");
+  render.add_option("-o,--output", options.output, "A .png or .mp4 file")->type_name("FILE")->required();
+
+  command("list", "What there is")
+      .add_option("what", options.subject, "methods, functions or lessons")
+      ->type_name("")
+      ->required();
+}
+
+}  // namespace
+
+std::optional<Options> parseOptions(int argc, char** argv) {
+  Options options;
+  CLI::App program(
+      "Crease shows nonsmooth functions, their subgradients and their dynamics.\nWith no command it opens the window.",
+      "crease");
+  program.set_version_flag("--version", "Crease " CREASE_VERSION);
+  program.require_subcommand(0, 1);
+  addProblem(program, options);
+  addPicture(program, options);
+  program.add_option("--or-render", options.fallbackFilm, "With no display, render this film instead")
+      ->type_name("FILE");
+  program.add_flag("--json", options.json)->group("");
+  declare(program, options);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    const CLI::App* command = program.get_subcommands().empty() ? &program : program.get_subcommands().front();
+    std::vector<std::string> known;
+    for (const CLI::Option* option : command->get_options()) known.push_back(option->get_name());
+    std::string hint;
+    for (const std::string& extra : command->remaining())
+      hint += extra.starts_with("--") ? suggestion(extra, known) : "";
+    if (command == &program && argc > 1) hint += suggestion(argv[1], {"inspect", "run", "sample", "render", "list"});
+    throw InputError(std::string(error.what()) + "." + hint + " See --help.");
+  }
+  return options;
+}
+
+}  // namespace crease::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace crease::cli {
+
+/// The command line, as it was typed.
+struct Options {
+  std::string command;  ///< Empty opens the window.
+  std::string subject;  ///< A scene file or a gallery name; for `list`, what to list.
+  std::optional<std::string> formula;
+  std::vector<std::string> parameters;
+  std::optional<std::string> at;
+  std::optional<std::string> box;
+
+  std::optional<std::string> method;
+  std::optional<std::string> from;
+  std::optional<std::string> steps;
+  std::optional<std::string> time;
+  std::vector<std::string> settings;
+  std::optional<std::string> seed;
+
+  std::string grid = "101";
+  std::optional<std::string> view;
+  std::optional<std::string> theme;
+  std::optional<std::string> size;
+  std::optional<std::string> fps;
+  std::optional<std::string> duration;
+  std::string output;
+  std::string fallbackFilm;
+
+  std::string repeat = "1";
+  bool json = false;
+  bool progress = false;
+};
+
+/// Nothing if the help or the version was asked for, and has been printed. Throws InputError.
+std::optional<Options> parseOptions(int argc, char** argv);
+
+}  // namespace crease::cli

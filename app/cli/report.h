@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <span>
+#include <string>
+
+#include "app/cli/options.h"
+#include "engine/basics/geometry.h"
+
+namespace crease::cli {
+
+using Json = nlohmann::ordered_json;
+
+Json jsonOf(const Vec& point, int dimension);
+
+/// Members whose values are too long to hold as Json, and print themselves.
+using Bulk = std::vector<std::pair<std::string, std::function<void()>>>;
+
+void printJson(const Json& object, const Bulk& bulk = {});
+
+/// One line of a readable table.
+void printRow(std::string_view label, std::string_view text);
+
+/// Runs `work` as often as --repeat says, and returns the shortest time in seconds.
+double timed(const Options& options, const std::function<void()>& work);
+
+/// The file's extension in lower case. Throws InputError unless it is one of `known`.
+std::string formatOf(const std::string& file, const std::vector<std::string>& known);
+
+// The commands, each in a file of its own.
+void inspectCommand(const Options& options);
+void runCommand(const Options& options);
+void sampleCommand(const Options& options);
+void renderCommand(const Options& options);
+void listCommand(const Options& options);
+
+}  // namespace crease::cli

@@ -1,0 +1,201 @@
+#include "engine/calculus/cells.h"
+
+#include <algorithm>
+
+namespace crease {
+namespace {
+
+/// Scaled by a power of two, which changes no digits.
+Ray atUnitSize(Ray ray) {
+  const double size = largest(valuesOf(ray));
+  if (!std::isnormal(size)) return ray;
+  const double factor = std::ldexp(1.0, -std::ilogb(size));
+  for (Rounded& part : ray) part = Rounded(part.value * factor, part.error * factor);
+  return ray;
+}
+
+/// Where the plane `cut` meets the wall that leads from `from` to `to`. It comes from the two planes, not from the two
+/// rays, so that errors do not build up as a cell is cut again and again.
+Ray crossing(const Corner& from, const Corner& to, const Ray& cut) {
+  const Ray& wall = from.wall;
+  Ray ray{wall[1] * cut[2] - wall[2] * cut[1], wall[2] * cut[0] - wall[0] * cut[2],
+          wall[0] * cut[1] - wall[1] * cut[0]};
+  const Vec between = valuesOf(from.ray) + valuesOf(to.ray);
+  if (valuesOf(ray).isZero(0)) return rayOf({between, 1e-15});
+  if (valuesOf(ray).dot(between) < 0) ray = {-ray[0], -ray[1], -ray[2]};
+  return atUnitSize(ray);
+}
+
+using Signs = boost::container::small_vector<int, 8>;
+
+Corners sideOf(const Corners& corners, const Signs& signs, const Ray& cut, int side) {
+  Corners kept;
+  for (size_t at = 0; at < corners.size(); ++at) {
+    const size_t next = (at + 1) % corners.size();
+    const int here = signs[at] * side;
+    const int there = signs[next] * side;
+    if (here >= 0) kept.push_back(corners[at]);
+    if (here * there < 0) {
+      kept.push_back(
+          {crossing(corners[at], corners[next], cut), corners[at].wall, corners[at].wallTies, corners[at].wallTies});
+    }
+    if (here >= 0 && there < 0) {
+      kept.back().wall = cut;
+      kept.back().wallTies = 0;
+    }
+  }
+  return kept;
+}
+
+class Cutter {
+ public:
+  explicit Cutter(Linearization& linearization) : linearization_(linearization), curved_(linearization.tape().size()) {}
+
+  void addOrthants(int dimension) {
+    for (int orthant = (1 << dimension) - 1; orthant >= 0; --orthant) {
+      const int homogeneous = linearization_.approach().axis;
+      if (homogeneous >= 0 && (orthant >> homogeneous & 1) != 0) continue;
+      Corners corners;
+      for (int axis = 0; axis < maxDimension; ++axis) {
+        corners.push_back(
+            {rayOf({((orthant >> axis & 1) != 0 ? -1 : 1) * Vec::Unit(axis)}), rayOf({Vec::Unit((axis + 2) % 3)})});
+      }
+      open_.emplace_back(0, std::move(corners));
+    }
+  }
+
+  /// Depth first: the forms of the steps before a cut serve both of its sides.
+  bool run(Budget& budget, const std::function<void(const Corners&, bool)>& visit) {
+    const std::vector<int>& steps = linearization_.steps();
+    while (!open_.empty()) {
+      std::tie(step_, cell_) = std::move(open_.back());
+      open_.pop_back();
+      if (!budget.spend(static_cast<double>(steps.size() - step_) + 30)) return false;
+      while (step_ < steps.size()) {
+        if (advance(steps[step_])) ++step_;
+      }
+      visit(cell_, curved_.back() != 0);
+    }
+    return true;
+  }
+
+ private:
+  /// Does one step on the current cell, or cuts the cell and returns false.
+  bool advance(int slot) {
+    if (!linearization_.tied(slot)) {
+      curved_[slot] =
+          std::ranges::any_of(linearization_.termsOf(slot), [this](const auto& term) { return curved_[term.slot]; });
+      if (curved_[slot] == 0) linearization_.combine(slot);
+      return true;
+    }
+    return linearization_.tape()[slot].op == Op::Norm ? advanceCone(slot) : advanceSwitch(slot);
+  }
+
+  bool advanceSwitch(int slot) {
+    const Node& node = linearization_.tape()[slot];
+    curved_[slot] = curved_[node.test];
+    if (curved_[slot] != 0) return true;
+    const Ray test = linearization_.normal(node.test);
+    if (cut(test)) return false;
+    const int side = countTies();
+    if (side != 0) {
+      linearization_.take(slot, side > 0 ? positiveBranch : negativeBranch);
+      curved_[slot] = curved_[side > 0 ? node.a : node.b];
+      return true;
+    }
+    // The test is flat. Since f is continuous, the branch can change only where the two sides agree.
+    curved_[slot] = static_cast<char>(curved_[node.a] != 0 || curved_[node.b] != 0);
+    if (curved_[slot] != 0) return true;
+    const Ray a = linearization_.normal(node.a);
+    const Ray b = linearization_.normal(node.b);
+    if (cut({a[0] - b[0], a[1] - b[1], a[2] - b[2]})) return false;
+    followMiddle(slot);
+    return true;
+  }
+
+  /// Cutting along a cone's terms puts its axis on the cells' edges. It is linear on a cell where they are
+  /// proportional.
+  bool advanceCone(int slot) {
+    const std::span<const Seam> seams = linearization_.tape().seamsOf(slot);
+    curved_[slot] = std::ranges::any_of(seams, [this](const Seam& seam) { return curved_[seam.function]; });
+    if (curved_[slot] != 0) return true;
+    if (std::ranges::any_of(seams, [this](const Seam& seam) { return cut(linearization_.normal(seam.function)); }))
+      return false;
+    std::optional<Ray> first;
+    for (const Seam& seam : seams) {
+      const Ray term = linearization_.normal(seam.function);
+      cut(term);
+      if (countTies() == 0) continue;
+      if (!first) first = term;
+      for (int i = 0; i < maxDimension; ++i) {
+        if (((*first)[i] * term[(i + 1) % 3] - (*first)[(i + 1) % 3] * term[i]).value != 0) curved_[slot] = 1;
+      }
+    }
+    followMiddle(slot);
+    return true;
+  }
+
+  /// Not quite the middle, which tends to lie on some line of symmetry.
+  void followMiddle(int slot) {
+    Vec middle = Vec::Zero();
+    double weight = 1;
+    for (const Corner& corner : cell_) middle += (weight *= 1.137) * valuesOf(corner.ray).normalized();
+    linearization_.follow(slot, std::array<Ray, 1>{rayOf({middle})});
+  }
+
+  /// Finds the plane's sign at each corner. If both occur, keeps one side, leaves the other for later and returns true.
+  bool cut(const Ray& plane) {
+    signs_.clear();
+    bool positive = false;
+    bool negative = false;
+    for (const Corner& corner : cell_) {
+      signs_.push_back(dot(plane, corner.ray).sign());
+      positive = positive || signs_.back() > 0;
+      negative = negative || signs_.back() < 0;
+    }
+    side_ = positive ? 1 : negative ? -1 : 0;
+    if (!positive || !negative) return false;
+    const Ray wall = atUnitSize(plane);
+    open_.emplace_back(step_, sideOf(cell_, signs_, wall, -1));
+    cell_ = sideOf(cell_, signs_, wall, 1);
+    return true;
+  }
+
+  /// Notes where the last plane touches the cell, and returns the cell's side of it.
+  int countTies() {
+    for (size_t at = 0; at < cell_.size() && side_ != 0; ++at) {
+      if (signs_[at] != 0) continue;
+      ++cell_[at].ties;
+      if (signs_[(at + 1) % cell_.size()] == 0) ++cell_[at].wallTies;
+    }
+    return side_;
+  }
+
+  Linearization& linearization_;
+  std::vector<char> curved_;
+  std::vector<std::pair<size_t, Corners>> open_;
+  size_t step_ = 0;
+  Corners cell_;
+  Signs signs_;
+  int side_ = 0;
+};
+
+}  // namespace
+
+bool visitCells(Linearization& linearization, int dimension, Budget& budget,
+                const std::function<void(const Corners&, bool)>& visit) {
+  Cutter cutter(linearization);
+  cutter.addOrthants(dimension);
+  return cutter.run(budget, visit);
+}
+
+std::vector<Vec> raysOf(const Corners& corners, int dimension) {
+  std::vector<Vec> rays;
+  for (const Corner& corner : corners) {
+    const Vec ray = valuesOf(corner.ray);
+    if (!ray.head(dimension).isZero(0)) rays.push_back(ray.normalized());
+  }
+  return rays;
+}
+
+}  // namespace crease

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/calculus/linearization.h"
+
+namespace crease {
+
+/// The Clarke subdifferential: the hull of the gradients of the pieces that have interior next to the point.
+///
+/// Most pieces fill an open cone of directions, and are the cells of the first level. The others lie between kinks that
+/// are tangent, and are found by going a level deeper along each direction where kinks meet more than they must. A
+/// regular function needs none of those. Kinks that still agree at twice their degree (at least the tenth order) count
+/// as one.
+Subdifferential clarkeSet(const Linearization& first, const std::vector<Rounded>& values, int dimension);
+
+}  // namespace crease

@@ -1,0 +1,73 @@
+#include "engine/calculus/sampling.h"
+
+#include <oneapi/tbb/enumerable_thread_specific.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include "engine/tape/lanes.h"
+
+namespace crease {
+namespace {
+
+using Axes = std::array<std::vector<double>, maxDimension>;
+
+void loadPoints(const Axes& axes, int first, int count, LaneMemory& memory) {
+  const int columns = static_cast<int>(axes[0].size());
+  const int rows = static_cast<int>(axes[1].size());
+  for (int lane = 0; lane < count;) {
+    const int row = (first + lane) / columns;
+    const int column = (first + lane) % columns;
+    const int run = std::min(count - lane, columns - column);
+    std::copy_n(&axes[0][column], run, LaneProgram::input(memory, 0) + lane);
+    // Each thread goes through its lanes in order, so y and z mostly are there already.
+    for (const auto& [axis, value] : {std::pair(1, axes[1][row % rows]), std::pair(2, axes[2][row / rows])}) {
+      double* lanes = LaneProgram::input(memory, axis);
+      if (run < laneCount || columns % laneCount != 0 || lanes[0] != value) std::fill_n(lanes + lane, run, value);
+    }
+    lane += run;
+  }
+}
+
+void askOracle(const Objective& objective, Field& field, int index) {
+  const auto isNan = [index](const std::vector<double>& part) { return !part.empty() && std::isnan(part[index]); };
+  Vec gradient = Vec::Constant(undefined);
+  if (!isNan(field.values)) {
+    if (std::ranges::none_of(field.gradient, isNan)) return;
+    try {
+      gradient = objective.subgradient(field.point(index)).gradient;
+    } catch (const DomainError&) {
+      gradient.setConstant(undefined);
+    }
+  }
+  for (int axis = 0; axis < objective.dimension(); ++axis) field.gradient[axis][index] = gradient[axis];
+}
+
+}  // namespace
+
+void sampleInLanes(const Objective& objective, const Tape& tape, Field& field) {
+  const int gradientSize = field.withGradient ? objective.dimension() : 0;
+  const LaneProgram program(tape, gradientSize, field.box);
+  field.values.resize(field.size());
+  Axes axes;
+  for (int axis = 0; axis < maxDimension; ++axis) {
+    field.gradient[axis].resize(axis < gradientSize ? field.size() : 0);
+    for (int index = 0; index < field.counts[axis]; ++index) axes[axis].push_back(field.coordinate(axis, index));
+  }
+
+  tbb::enumerable_thread_specific<LaneMemory> memories([&] { return program.scratch(); });
+  const int blocks = (field.size() + laneCount - 1) / laneCount;
+  tbb::parallel_for(tbb::blocked_range(0, blocks, 8), [&](const tbb::blocked_range<int>& range) {
+    LaneMemory& memory = memories.local();
+    for (int first = range.begin() * laneCount; first < range.end() * laneCount; first += laneCount) {
+      const int count = std::min(laneCount, field.size() - first);
+      loadPoints(axes, first, count, memory);
+      program.run(memory);
+      bool doubtful = program.copy(memory, 0, &field.values[first], count);
+      for (int axis = 0; axis < gradientSize; ++axis)
+        doubtful |= program.copy(memory, axis + 1, &field.gradient[axis][first], count);
+      for (int lane = 0; doubtful && gradientSize > 0 && lane < count; ++lane)
+        askOracle(objective, field, first + lane);
+    }
+  });
+}
+
+}  // namespace crease

@@ -1,0 +1,127 @@
+#include "engine/dynamics/flow/regime.h"
+
+#include <algorithm>
+
+#include "engine/convex/hull.h"
+#include "engine/problem/projection.h"
+
+namespace crease {
+namespace {
+
+Direction heading(const Vec& velocity) { return {velocity, 1e-12 * largest(velocity)}; }
+
+/// Whether a gradient pushes towards the side that `outward` points away from, to within rounding.
+bool pushesBack(const Vec& gradient, const Vec& outward) {
+  return gradient.dot(outward) >= -1e-12 * gradient.norm() * outward.norm();
+}
+
+}  // namespace
+
+Regime::Regime(const Objective& objective, const Site& site) : objective_(objective) {
+  const std::unique_ptr<Germ> germ = objective.germAt(site);
+  start_ = steepestDescent(*germ);
+  const Piece piece = germ->toward({heading(start_.velocity)});
+  branches_ = piece.branches;
+
+  const std::vector<Seam>& seams = objective.seams();
+  std::vector<int> along;
+  along.reserve(piece.along.size());
+  for (const int seam : piece.along) along.push_back(seams[seam].function);
+  objective.evaluate(site.point, branches_, jets_);
+  const Normals normals(jets_, along);
+  // What is held leaves room to move.
+  held_.assign(normals.functions().begin(),
+               normals.functions().begin() + std::min(normals.rank(), objective.dimension() - 1));
+
+  for (size_t at = 0; at < seams.size(); ++at) {
+    const Seam& seam = seams[at];
+    if (std::ranges::count(held_, seam.function) > 0) continue;
+    if (seam.cone < 0 || branches_[at] == tipBranch) {
+      guards_.push_back({seam.function, seam.cone < 0 ? branches_[at] : 0});
+    } else if (cones_.empty() || cones_.back() != seam.cone) {
+      cones_.push_back(seam.cone);
+    }
+  }
+
+  std::vector<Rounded> values;
+  objective.evaluate(site, branches_, values);
+  const auto tied = std::ranges::count_if(seams, [&](const Seam& seam) { return values[seam.function].value == 0; });
+  if (held_.size() == 1 && tied == 1 && seams[piece.along.front()].cone < 0) {
+    otherSide_ = branches_;
+    heldSide_ = branches_[piece.along.front()];
+    otherSide_[piece.along.front()] = static_cast<Branch>(-heldSide_);
+  }
+}
+
+Vec Regime::velocity(const Vec& point) const {
+  objective_.evaluate(point, branches_, jets_);
+  if (std::isnan(jets_.back().value)) return Vec::Constant(undefined);
+  return -Normals(jets_, held_).tangential(gradientOf(jets_.back()));
+}
+
+std::optional<Site> Regime::settle(const Vec& point) const {
+  std::optional<Site> site = held_.empty() ? Site::at(point) : project(objective_, point, held_, branches_);
+  if (site) site->radius += 1e-14 * site->point.cwiseAbs();
+  return site;
+}
+
+std::optional<Site> Regime::land(const Vec& point, std::vector<int> functions) const {
+  functions.insert(functions.begin(), held_.begin(), held_.end());
+  return project(objective_, point, functions, branches_);
+}
+
+bool Regime::slides(const Site& site) const {
+  if (held_.empty()) return true;
+  const Vec along = velocity(site.point);
+  const Vec normal = gradientOf(jets_[held_.front()]);
+  if (!otherSide_.empty()) {
+    if (!pushesBack(gradientOf(jets_.back()), heldSide_ * normal)) return false;
+    objective_.evaluate(site.point, otherSide_, jets_);
+    return pushesBack(gradientOf(jets_.back()), -heldSide_ * normal);
+  }
+  const std::unique_ptr<Germ> germ = objective_.germAt(site);
+  if (held_.size() == 1) {
+    return pushesBack(germ->toward({{normal}}).gradient, normal) &&
+           pushesBack(germ->toward({{-normal}}).gradient, -normal);
+  }
+  const Vec steepest = steepestDescent(*germ).velocity;
+  return (steepest - along).norm() <= 1e-10 * germ->toward({}).gradient.norm() + 1e-10 * along.norm();
+}
+
+std::vector<Vec> Regime::jumps(const Site& site) const {
+  if (held_.empty()) return {};
+  const Direction along = heading(velocity(site.point));
+  const Normals normals(jets_, held_);
+  if (normals.rank() == 0) return {};
+  const std::unique_ptr<Germ> germ = objective_.germAt(site);
+  std::vector<Vec> gradients;
+  double noise = 0;
+  for (const double first : {1.0, -1.0}) {
+    for (const double second : {0.7, -0.7}) {
+      const Piece piece =
+          germ->toward({along, {first * normals.direction(0) + second * normals.direction(normals.rank() - 1)}});
+      gradients.push_back(piece.gradient);
+      noise = std::max(noise, 4 * piece.error + 1e-12 * largest(piece.gradient));
+    }
+  }
+  std::vector<Vec> basis = affineBasis(gradients, noise);
+  basis.resize(std::min(basis.size(), held_.size()));
+  return basis;
+}
+
+Regime::Tip Regime::nextTip(const Vec& point, const Vec& velocity) const {
+  if (cones_.empty()) return {};
+  objective_.evaluate(point, branches_, jets_);
+  Tip tip;
+  int nearest = -1;
+  for (const int cone : cones_) {
+    const double time = -jets_[cone].value / gradientOf(jets_[cone]).dot(velocity);
+    if (time > 0 && time < tip.time) std::tie(tip.time, nearest) = std::pair(time, cone);
+  }
+  for (const Seam& seam : objective_.seams()) {
+    if (nearest >= 0 && seam.cone == nearest) tip.terms.push_back(seam.function);
+  }
+  return tip;
+}
+
+}  // namespace crease

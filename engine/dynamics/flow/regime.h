@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/dynamics/flow/descent.h"
+#include "engine/problem/objective.h"
+
+namespace crease {
+
+/// A seam that a regime must not cross.
+struct Guard {
+  int function;
+  int side;  ///< The sign that it keeps. Zero for a term of a cone that is held at its tip.
+};
+
+/// The smooth law that the flow follows from one event to the next: minus the gradient of one piece, projected on the
+/// stratum where the held seams vanish.
+class Regime {
+ public:
+  /// The regime that descends most steeply from the site. Throws DomainError where f has no subgradient.
+  Regime(const Objective& objective, const Site& site);
+
+  [[nodiscard]] const Objective& objective() const { return objective_; }
+  [[nodiscard]] const Descent& start() const { return start_; }
+  [[nodiscard]] const Branches& branches() const { return branches_; }
+  [[nodiscard]] const std::vector<int>& held() const { return held_; }
+  [[nodiscard]] const std::vector<Guard>& guards() const { return guards_; }
+
+  [[nodiscard]] Vec velocity(const Vec& point) const;
+  /// The nearest point of the stratum, with a radius that covers the integrator's drift.
+  [[nodiscard]] std::optional<Site> settle(const Vec& point) const;
+  /// The nearest point of the stratum at which these functions vanish too.
+  [[nodiscard]] std::optional<Site> land(const Vec& point, std::vector<int> functions) const;
+  /// Whether keeping to the stratum is still the steepest way down.
+  [[nodiscard]] bool slides(const Site& site) const;
+  /// The stratum's normals across which the gradient really jumps. Seams that cancel are held, but are no kinks.
+  [[nodiscard]] std::vector<Vec> jumps(const Site& site) const;
+
+  /// The cone whose tip is nearest in time at this velocity.
+  struct Tip {
+    double time = infinity;
+    std::vector<int> terms;
+  };
+  [[nodiscard]] Tip nextTip(const Vec& point, const Vec& velocity) const;
+
+ private:
+  const Objective& objective_;
+  Descent start_;
+  Branches branches_;
+  Branches otherSide_;  ///< Set when one switch alone is held.
+  int heldSide_ = 0;
+  std::vector<int> held_;
+  std::vector<Guard> guards_;
+  std::vector<int> cones_;
+  mutable std::vector<Jet> jets_;
+};
+
+}  // namespace crease

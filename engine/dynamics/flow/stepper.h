@@ -1,0 +1,29 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <functional>
+
+namespace crease {
+
+// As in geometry.h, which this file cannot include: Boost 1.74's Rosenbrock stepper compiles only as C++17.
+using Vec = Eigen::Vector3d;
+using Mat = Eigen::Matrix3d;
+
+using VectorField = std::function<Vec(const Vec&)>;
+
+struct Step {
+  Vec point;
+  Vec velocity;  ///< At `point`.
+  Vec error;     ///< An estimate.
+};
+
+/// One Dormand-Prince step, of order 5. `velocity` is the field at `point`, or its limit if the field has none there.
+Step explicitStep(const VectorField& field, const Vec& point, const Vec& velocity, double duration);
+
+/// One Rosenbrock step, of order 4, which stays stable however stiff the field is.
+Step stiffStep(const VectorField& field, const Vec& point, const Mat& jacobian, double duration);
+
+/// By central differences, `spacing` apart along each axis.
+Mat jacobianOf(const VectorField& field, const Vec& point, const Vec& spacing);
+
+}  // namespace crease

@@ -1,0 +1,41 @@
+#include "engine/landscape/landscape.h"
+
+#include <algorithm>
+
+namespace crease {
+namespace {
+
+/// Lanes make a sample this much cheaper than one point at a time.
+constexpr double laneDiscount = 16;
+
+Raster rasterOf(const Objective& objective, const Frame& frame, double across, Budget& budget, bool& complete) {
+  // Colours that vary smoothly need few samples, and the rim of a hole needs many.
+  Enclosure whole;
+  objective.enclose(frame.box, {}, whole);
+  const int wanted = whole.functions.back().value.partial ? static_cast<int>(std::clamp(across, 256.0, 1024.0)) : 256;
+  int count = wanted;
+  const auto work = [&] { return count * count * objective.cost() / laneDiscount; };
+  while (count > 32 && !Budget(budget).spend(3 * work())) count /= 2;
+  complete = complete && count == wanted;
+  budget.spend(work());
+
+  Field field{.box = frame.box.grown(-frame.box.size() / (2 * count)), .counts = {count, count, 1}};
+  objective.sample(field);
+  Raster raster{frame.box, count, count, std::vector<float>(field.size())};
+  std::ranges::transform(field.values, raster.values.begin(), [](double value) { return static_cast<float>(value); });
+  return raster;
+}
+
+}  // namespace
+
+Landscape survey(std::shared_ptr<const Objective> objective, const Box& box, double across, double up, Budget& budget) {
+  Landscape landscape{.frame = frameOf(*objective, box, across, up)};
+  landscape.raster = rasterOf(*objective, landscape.frame, across, budget, landscape.complete);
+  Subdivision subdivision = subdivide(*objective, landscape.frame, budget);
+  landscape.complete = landscape.complete && subdivision.complete;
+  landscape.surface = stitch(*objective, landscape.frame, std::move(subdivision));
+  landscape.objective = std::move(objective);
+  return landscape;
+}
+
+}  // namespace crease

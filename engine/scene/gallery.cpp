@@ -1,0 +1,22 @@
+#include "engine/scene/gallery.h"
+
+#include <vector>
+
+#include "engine/scene/scene_file.h"
+
+namespace crease {
+
+std::span<const Example> gallery() {
+  static const std::vector<Example> examples = [] {
+    const std::vector<std::pair<const char*, const char*>> files{
+#include "gallery.inc"
+    };
+    std::vector<Example> read;
+    read.reserve(files.size());
+    for (const auto& [name, text] : files) read.push_back({name, sceneFromToml(text)});
+    return read;
+  }();
+  return examples;
+}
+
+}  // namespace crease

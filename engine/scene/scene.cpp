@@ -1,0 +1,44 @@
+#include "engine/scene/scene.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "engine/basics/errors.h"
+
+namespace crease {
+
+Slider Slider::around(double value) {
+  const double reach = value == 0 || (std::abs(value) >= 0.1 && std::abs(value) <= 2) ? 2 : 2 * std::abs(value);
+  return {value, -reach, reach};
+}
+
+std::map<std::string, double> Scene::parameterValues() const {
+  std::map<std::string, double> values;
+  for (const auto& [name, slider] : parameters) values[name] = slider.value;
+  return values;
+}
+
+const std::vector<std::string>& viewNames() {
+  static const std::vector<std::string> names{"graph", "map", "subgradients", "charts", "all"};
+  return names;
+}
+
+const std::vector<std::string>& themeNames() {
+  static const std::vector<std::string> names{"light", "dark"};
+  return names;
+}
+
+void checkBox(const Box& box, int dimension) {
+  for (int axis = 0; axis < dimension; ++axis) {
+    const double farthest = std::max(std::abs(box.lo[axis]), std::abs(box.hi[axis]));
+    const std::string side = fmt::format("The box's side {}:{}", box.lo[axis], box.hi[axis]);
+    if (!(box.lo[axis] < box.hi[axis])) throw InputError(side + " must go from a lower to a higher number.");
+    if (farthest > 1e50) throw InputError(side + " is past the limit of 1e50.");
+    if (box.size()[axis] < std::max(1e-50, 1e-9 * farthest)) {
+      throw InputError(side + " is shorter than the limit: 1e-9 of its distance from 0, and 1e-50.");
+    }
+  }
+}
+
+}  // namespace crease

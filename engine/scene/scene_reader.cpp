@@ -1,0 +1,226 @@
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "engine/basics/errors.h"
+#include "engine/basics/limits.h"
+#include "engine/basics/text.h"
+#include "engine/dynamics/method.h"
+#include "engine/scene/scene_file.h"
+
+namespace crease {
+namespace {
+
+/// A value of the document with its key, so that every complaint can name both and the line.
+class Entry {
+ public:
+  Entry(const toml::node& node, std::string key) : node_(node), key_(std::move(key)) {}
+
+  [[noreturn]] void refuse(std::string_view message) const {
+    throw InputError(fmt::format("Line {}: {}", node_.source().begin.line, message));
+  }
+  void require(bool holds, std::string_view what) const {
+    if (!holds) refuse(fmt::format("'{}' must be {}.", key_, what));
+  }
+
+  /// Gives an InputError from `check` this entry's line.
+  template <class Check>
+  void verify(const Check& check) const {
+    try {
+      check();
+    } catch (const InputError& error) {
+      refuse(error.what());
+    }
+  }
+
+  [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] bool isNumber() const { return node_.is_number(); }
+
+  [[nodiscard]] double number(double lo = -1e300, double hi = 1e300) const {
+    const double value =
+        node_.is_integer() ? static_cast<double>(node_.as_integer()->get()) : node_.value_or(std::nan(""));
+    require(isNumber() && std::isfinite(value), "a finite number");
+    require(lo <= value && value <= hi, fmt::format("between the limits {} and {}", lo, hi));
+    return value;
+  }
+
+  [[nodiscard]] int count(int most) const {
+    const double value = number(0, most);
+    require(value == std::floor(value), "a whole number");
+    return static_cast<int>(value);
+  }
+
+  [[nodiscard]] std::string text() const {
+    require(node_.is_string(), "text in quotes");
+    return node_.as_string()->get();
+  }
+
+  /// Text, or a number that stands for its own digits.
+  [[nodiscard]] std::string formula() const {
+    std::string typed = isNumber() ? exactText(number()) : text();
+    require(typed.find_first_of("\f\b") == std::string::npos, "in 'single quotes' if it has backslashes");
+    return typed;
+  }
+
+  [[nodiscard]] std::string choice(const std::vector<std::string>& names) const {
+    if (std::ranges::count(names, text()) == 0) refuse(unknownName(key_, text(), names));
+    return text();
+  }
+
+  [[nodiscard]] std::vector<Entry> items() const {
+    require(node_.is_array(), "a list");
+    std::vector<Entry> entries;
+    for (const toml::node& item : *node_.as_array()) entries.emplace_back(item, key_);
+    return entries;
+  }
+
+  [[nodiscard]] std::vector<double> point() const {
+    std::vector<double> coordinates;
+    for (const Entry& item : items()) coordinates.push_back(item.number());
+    require(!coordinates.empty() && coordinates.size() <= maxDimension, "a list of one to three coordinates");
+    return coordinates;
+  }
+
+  [[nodiscard]] std::vector<Entry> members() const {
+    require(node_.is_table(), "a table");
+    std::vector<Entry> entries;
+    for (const auto& [key, value] : *node_.as_table()) entries.emplace_back(value, std::string(key.str()));
+    return entries;
+  }
+
+  using Readers = std::map<std::string, std::function<void(const Entry&)>>;
+
+  /// Hands each member to the reader of its key.
+  void read(const Readers& readers, const std::vector<std::string>& required = {}) const {
+    std::vector<std::string> known;
+    for (const auto& [key, reader] : readers) known.push_back(key);
+    for (const Entry& member : members()) {
+      if (!readers.contains(member.key_)) member.refuse(unknownName("key", member.key_, known));
+      readers.at(member.key_)(member);
+    }
+    for (const std::string& key : required) {
+      if (!node_.as_table()->contains(key)) refuse(fmt::format("'{}' is missing from {}.", key, key_));
+    }
+  }
+
+ private:
+  const toml::node& node_;
+  std::string key_;
+};
+
+Box readBox(const Entry& entry) {
+  const std::vector<Entry> sides = entry.items();
+  constexpr std::string_view shape = "two ranges, as in [[-2, 2], [-1, 3]]";
+  entry.require(sides.size() == 2, shape);
+  Box box;
+  for (const int axis : {0, 1}) {
+    entry.require(!sides[axis].isNumber() && sides[axis].items().size() == 2, shape);
+    box.lo[axis] = sides[axis].items()[0].number();
+    box.hi[axis] = sides[axis].items()[1].number();
+  }
+  entry.verify([&] { checkBox(box, 2); });
+  return box;
+}
+
+Slider readSlider(const Entry& entry) {
+  if (entry.isNumber()) return Slider::around(entry.number());
+  double value = 0;
+  std::optional<double> lo;
+  std::optional<double> hi;
+  entry.read({{"value", [&](const Entry& e) { value = e.number(); }},
+              {"min", [&](const Entry& e) { lo = e.number(); }},
+              {"max", [&](const Entry& e) { hi = e.number(); }}},
+             {"value"});
+  const Slider slider{value, lo.value_or(Slider::around(value).lo), hi.value_or(Slider::around(value).hi)};
+  entry.require(slider.lo < slider.hi, "a slider whose min is below its max");
+  return slider;
+}
+
+Run readRun(const Entry& entry) {
+  Run run;
+  std::vector<Entry> settings;
+  entry.read({{"method", [&](const Entry& e) { e.verify([&] { run.method = findMethod(e.text()).name; }); }},
+              {"from", [&](const Entry& e) { run.from = e.point(); }},
+              {"steps", [&](const Entry& e) { run.steps = e.count(limits::steps); }},
+              {"time", [&](const Entry& e) { run.time = e.number(0); }},
+              {"settings", [&](const Entry& e) { settings = e.members(); }}},
+             {"method", "from"});
+  for (const Entry& setting : settings) {
+    const std::string value = run.settings[setting.key()] = setting.formula();
+    setting.verify([&] { completeSettings(findMethod(run.method).settings, {{setting.key(), value}}); });
+  }
+  return run;
+}
+
+void readView(const Entry& entry, Scene& scene) {
+  entry.read({{"show", [&](const Entry& e) { scene.view = e.choice(viewNames()); }},
+              {"theme", [&](const Entry& e) { scene.theme = e.choice(themeNames()); }},
+              {"azimuth", [&](const Entry& e) { scene.camera.azimuth = e.number(); }},
+              {"elevation", [&](const Entry& e) { scene.camera.elevation = e.number(-90, 90); }},
+              {"zoom", [&](const Entry& e) { scene.camera.zoom = e.number(0.01, 100); }},
+              {"position", [&](const Entry& e) { scene.position = e.number(0); }},
+              {"speed", [&](const Entry& e) { scene.speed = e.number(0.001, 1000); }}});
+}
+
+toml::table parseToml(std::string_view text) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    const bool escape = error.description().find("escape") != std::string_view::npos;
+    throw InputError(fmt::format("Line {}: {}.{}", error.source().begin.line, error.description(),
+                                 escape ? " Put a formula with backslashes in 'single quotes'." : ""));
+  }
+}
+
+}  // namespace
+
+Scene sceneFromToml(std::string_view text) {
+  const toml::table document = parseToml(text);
+  // First, since a newer format has keys that would only be called unknown.
+  if (const toml::node* format = document.get("format")) {
+    const Entry entry(*format, "format");
+    if (entry.number() > sceneFormat)
+      entry.refuse(fmt::format("This scene has format {}, and needs a newer Crease.", entry.number()));
+    entry.require(entry.number() == sceneFormat, std::to_string(sceneFormat));
+  }
+  Scene scene;
+  const auto readParameters = [&](const Entry& table) {
+    for (const Entry& parameter : table.members()) scene.parameters[parameter.key()] = readSlider(parameter);
+  };
+  const auto readRuns = [&](const Entry& list) {
+    list.require(list.items().size() <= limits::runs, fmt::format("within the limit of {} runs", limits::runs));
+    for (const Entry& run : list.items()) scene.runs.push_back(readRun(run));
+  };
+  Entry(document, "the scene")
+      .read({{"format", [](const Entry&) {}},
+             {"title", [&](const Entry& e) { scene.title = e.text(); }},
+             {"formula", [&](const Entry& e) { scene.formula = e.formula(); }},
+             {"box", [&](const Entry& e) { scene.box = readBox(e); }},
+             {"probe", [&](const Entry& e) { scene.probe = e.point(); }},
+             {"parameters", readParameters},
+             {"runs", readRuns},
+             {"view", [&](const Entry& e) { readView(e, scene); }}},
+            {"formula"});
+  return scene;
+}
+
+Scene loadScene(const std::filesystem::path& file) {
+  std::error_code problem;
+  const std::uintmax_t size = std::filesystem::file_size(file, problem);
+  if (problem) throw InputError(fmt::format("Cannot read '{}': {}.", file.string(), problem.message()));
+  if (size > limits::sceneBytes)
+    throw InputError(fmt::format("'{}' is past the limit of 16 MB for a scene.", file.string()));
+  std::string text(size, '\0');
+  if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text))) {
+    throw InputError(fmt::format("Cannot read '{}': {}.", file.string(), std::generic_category().message(errno)));
+  }
+  try {
+    return sceneFromToml(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+  }
+}
+
+}  // namespace crease

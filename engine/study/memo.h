@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+namespace crease {
+
+/// The last value that was made, and what it was made from.
+template <class Key, class Value>
+class Memo {
+ public:
+  /// The value for `key`, made anew if the key differs or the one at hand is `stale`.
+  template <class Make>
+  const std::shared_ptr<const Value>& get(const Key& key, const Make& make, bool stale = false) {
+    if (stale || !key_ || !(*key_ == key)) {
+      value_ = std::make_shared<const Value>(make());
+      key_ = key;
+    }
+    return value_;
+  }
+
+  [[nodiscard]] const Value* last() const { return value_.get(); }
+
+ private:
+  std::optional<Key> key_;
+  std::shared_ptr<const Value> value_;
+};
+
+}  // namespace crease

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/formula/graph.h"
+#include "engine/tape/dual.h"
+#include "engine/tape/seams.h"
+
+namespace crease {
+
+/// One function as a list of operations, each writing its own slot. The last slot is the result. It never changes, so
+/// threads share it and bring their own slots.
+class Tape {
+ public:
+  Tape(const Graph& graph, int output);
+
+  [[nodiscard]] int size() const { return static_cast<int>(nodes_.size()); }
+  [[nodiscard]] const Node& operator[](int slot) const { return nodes_[slot]; }
+  [[nodiscard]] Span placeOf(int slot) const { return places_[slot]; }
+  /// In tape order, so a seam's function depends only on seams before it.
+  [[nodiscard]] const std::vector<Seam>& seams() const { return seams_; }
+  /// The seams of a switch (one) or a cone (its terms).
+  [[nodiscard]] std::span<const Seam> seamsOf(int slot) const;
+  /// The slot's degree as a piecewise polynomial. Any other operation counts as a cube.
+  [[nodiscard]] int degreeOf(int slot) const { return degrees_[slot]; }
+
+ private:
+  std::vector<Node> nodes_;
+  std::vector<Span> places_;
+  std::vector<int> degrees_;
+  std::vector<Seam> seams_;
+};
+
+/// How a tape's constant becomes a T.
+template <class T>
+struct Constant {
+  static T from(Rounded constant) { return T(constant.value); }
+};
+
+template <>
+struct Constant<Rounded> {
+  static Rounded from(Rounded constant) { return constant; }
+};
+
+template <class T>
+struct Constant<Dual<T>> {
+  static Dual<T> from(Rounded constant) { return {Constant<T>::from(constant), Dual<T>().slope}; }
+};
+
+/// A switch at a single point.
+template <class T>
+T choose(Op /*unused*/, const T& test, const T& a, const T& b) {
+  const double side = lead(test);
+  return side > 0 ? a : side <= 0 ? b : T(undefined);
+}
+
+/// Fills `slots` for any kind of number, and returns the result.
+template <class T>
+const T& evaluate(const Tape& tape, const std::array<T, maxDimension>& inputs, const Branches& branches,
+                  std::vector<T>& slots) {
+  slots.resize(tape.size());
+  for (int at = 0; at < tape.size(); ++at) {
+    const Node& node = tape[at];
+    if (node.op == Op::Constant) {
+      slots[at] = Constant<T>::from(node.constant);
+    } else if (node.op == Op::Input) {
+      slots[at] = inputs[node.index];
+    } else if (node.op < Op::Norm) {
+      slots[at] = compute(node.op, slots[node.a], slots[node.b], node.constant.value);
+    } else if (const Branch branch = branches.empty() ? freeBranch : branches[node.index]; node.op == Op::Norm) {
+      slots[at] = branch == tipBranch ? T(0.0) : apply(Op::Norm, slots[node.a]);
+    } else if (branch == freeBranch) {
+      slots[at] = choose(node.op, slots[node.test], slots[node.a], slots[node.b]);
+    } else {
+      slots[at] = slots[branch == positiveBranch ? node.a : node.b];
+    }
+  }
+  return slots.back();
+}
+
+/// The three variables, each carrying its own gradient.
+template <class T>
+std::array<Dual<T>, maxDimension> differentiable(const std::array<T, maxDimension>& inputs) {
+  return {Dual<T>::variable(inputs[0], 0), Dual<T>::variable(inputs[1], 1), Dual<T>::variable(inputs[2], 2)};
+}
+
+inline std::array<double, maxDimension> inputsAt(const Vec& point) { return {point[0], point[1], point[2]}; }
+
+/// Which slots the result depends on. `sideOf(slot)` says which branch a switch takes, or freeBranch for both.
+template <class Side>
+std::vector<bool> liveSlots(const Tape& tape, const Side& sideOf) {
+  std::vector<bool> live(tape.size());
+  live.back() = true;
+  for (int at = tape.size() - 1; at >= 0; --at) {
+    const Node& node = tape[at];
+    if (!live[at] || node.a < 0) continue;
+    const Branch side = isSwitch(node.op) ? sideOf(at) : freeBranch;
+    if (side != negativeBranch) live[node.a] = true;
+    if (side != positiveBranch) live[node.b] = true;
+    if (side == freeBranch && node.test >= 0) live[node.test] = true;
+  }
+  return live;
+}
+
+}  // namespace crease
