@@ -15,14 +15,16 @@ void LabelPlacer::avoid(const QLineF& line) {
   for (int piece = 0; piece <= pieces; ++piece) avoid(line.pointAt(1.0 * piece / pieces), 2);
 }
 
-bool LabelPlacer::isFree(const QRectF& place) const {
-  const QRectF padded = place.adjusted(-place.height() / 4, 0, place.height() / 4, 0);
+bool LabelPlacer::isFree(const QRectF& place, double overlap) const {
+  const double air = place.height() / 4;
+  const QRectF padded = place.adjusted(-air, overlap, air, -overlap);
   return room_.contains(place) &&
          std::ranges::none_of(labels_, [&](const QRectF& label) { return label.intersects(padded); });
 }
 
 bool LabelPlacer::claim(const QRectF& place) {
-  const bool free = isFree(place);
+  // Digits do not fill their line, and the numbers of two axes need that room where they meet.
+  const bool free = isFree(place, place.height() / 4);
   if (free) labels_.push_back(place);
   return free;
 }
@@ -37,7 +39,7 @@ std::optional<QRectF> LabelPlacer::claimAround(const MathText& text, QPointF anc
       const QRectF place = text.beside(anchor + direction * distance / lengthOf(direction), direction);
       const ptrdiff_t covered =
           std::ranges::count_if(marks_, [&](const QRectF& mark) { return mark.intersects(place); });
-      if (isFree(place) && (!best || covered < fewest)) {
+      if (isFree(place, 0) && (!best || covered < fewest)) {
         best = place;
         fewest = covered;
       }

@@ -22,7 +22,7 @@ class LabelPlacer {
   std::optional<QRectF> claimAround(const MathText& text, QPointF anchor, double gap);
 
  private:
-  [[nodiscard]] bool isFree(const QRectF& place) const;
+  [[nodiscard]] bool isFree(const QRectF& place, double overlap) const;
 
   QRectF room_;
   std::vector<QRectF> labels_;

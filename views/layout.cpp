@@ -7,7 +7,7 @@ namespace crease {
 namespace {
 
 /// Half the height of the graph's cube, whose longer side goes from -1 to 1.
-constexpr double halfHeight = 0.66;
+constexpr double halfHeight = 0.55;
 
 /// The width of the box's picture over its height.
 std::optional<double> trueAspect(const Box& box) {
@@ -56,7 +56,7 @@ Layout layOut(const QRectF& area, double ratio, std::string_view view, int runs)
   // Small pictures get relatively larger text, so that it stays legible.
   const double unit = (size < 1 ? std::pow(size, 0.75) : size) * (only == single.end() ? 1 : 1.15);
   const QRectF inner = area.adjusted(18 * unit, 8 * unit, -14 * unit, -8 * unit);
-  const bool wide = inner.width() > 820 * unit;
+  const bool wide = inner.width() > 760 * unit;
 
   Layout layout{unit, QRectF(inner.topLeft(), QSizeF(inner.width(), 80 * unit))};
   if (runs > 0 && wide) {

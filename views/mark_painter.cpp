@@ -5,6 +5,8 @@ namespace {
 
 /// Beyond so many stretches, lines are hairlines: wide ones would blot the picture, and take far longer.
 constexpr size_t crowd = 3000;
+/// The share of a plot that one family of curves may cover.
+constexpr double mostInk = 0.15;
 /// QPainter's time for a wide polyline grows with the square of its length.
 constexpr int chunk = 24;
 
@@ -49,6 +51,11 @@ void MarkPainter::draw(const Dots& dots) {
 void MarkPainter::draw(const Curves& curves) {
   const auto [entry, isNew] = traced_->tracings.try_emplace(mark_);
   if (isNew) entry->second = trace(curves, stage_.projection, depth_);
+  // Where curves are dense they get thinner, so that the colours still show between them.
+  double length = 1;
+  for (const Tracing::Stretch& stretch : entry->second.stretches) length += lengthOf(stretch.to - stretch.from);
+  const double affordable = mostInk * stage_.plot.width() * stage_.plot.height() / length;
+  look_.width = std::clamp(affordable, 0.4 * look_.width, look_.width);
   stroke(entry->second, 0, false);
 }
 
@@ -56,16 +63,21 @@ void MarkPainter::draw(const Track& track) {
   if (track.points.empty()) return;
   const auto [entry, isNew] = traced_->tracings.try_emplace(mark_);
   Tracing& tracing = entry->second;
-  if (isNew) tracing = trace(track, stage_.projection, depth_, 2.6 * look_.radius);
-  // Many short steps read better as a thin line through dots.
-  if (track.stops.size() > 12) look_.width *= 0.7;
+  // A method, which stops at its start, is a thin line through dots. A flow is wide, so it still shows under one.
+  const bool stepped = !track.stops.empty() && track.stops.front() == 0;
+  const double fineness = track.stops.size() > 60 ? 0.72 : 1;
+  const double radius = 0.85 * fineness * look_.radius;
+  if (stepped) look_.width *= 0.46 * fineness;
+  if (isNew) tracing = trace(track, stage_.projection, depth_, 2.5 * radius);
+  if (stage_.space == onChart && 2.5 * radius * static_cast<double>(track.stops.size()) > stage_.plot.width())
+    tracing.stops.clear();
   if (stage_.space == onChart) strokePart(tracing, HUGE_VAL, false, QPen(translucent(look_.colour, 0.25), 0));
-  stroke(tracing, position_, stage_.space != onChart);
+  stroke(tracing, position_, !stepped && stage_.space != onChart);
   for (const Tracing::Stop& stop : tracing.stops) {
     if (stop.time > position_) break;
-    disc(stop.at, look_.radius * 0.85, faded(look_.colour, stop.hidden), {}, 0);
+    disc(stop.at, stepped ? radius : 1.2 * look_.radius, faded(look_.colour, stop.hidden), {}, 0);
   }
-  dot(headOf(track, position_), 1.7 * look_.radius);
+  dot(headOf(track, position_), (stepped ? 1.55 : 2.05) * look_.radius);
 }
 
 void MarkPainter::draw(const Arrow& arrow) {
@@ -124,7 +136,7 @@ void MarkPainter::stroke(const Tracing& tracing, double until, bool cased) {
   const double hairline = 1 / stage_.style.ratio;
   const bool crowded = tracing.stretches.size() > crowd;
   const double width = crowded ? std::min(look_.width, hairline) : look_.width;
-  if (look_.hiddenOpacity > 0 && !(crowded && mark_->role != Role::Run)) {
+  if (look_.hiddenOpacity > 0 && (!crowded || mark_->role == Role::Run)) {
     strokePart(tracing, until, true,
                QPen(faded(look_.colour, true), 0.8 * width, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
   }
@@ -165,7 +177,13 @@ void MarkPainter::dot(const Vec& point, double radius) {
   if (!stage_.projection.shows(point)) return;
   const Vec placed = stage_.projection.place(point);
   const bool hidden = depth_.hides(placed);
-  disc(pixelOf(placed), radius, faded(look_.colour, hidden), faded(stage_.style.theme->paper, hidden), radius / 5);
+  if (look_.cross) {
+    painter_.setPen(QPen(faded(look_.colour, hidden), look_.width, Qt::SolidLine, Qt::FlatCap));
+    for (const QPointF arm : {QPointF(radius, 0), QPointF(0, radius)})
+      painter_.drawLine(pixelOf(placed) - arm, pixelOf(placed) + arm);
+  } else {
+    disc(pixelOf(placed), radius, faded(look_.colour, hidden), faded(stage_.style.theme->paper, hidden), radius / 5);
+  }
   placer_.avoid(pixelOf(placed), radius);
 }
 

@@ -77,7 +77,7 @@ void Panel::paintBackdrop(QPainter& painter) {
   paintOver(painter, key_);
 }
 
-/// One caption to a line. When there are more than fit, the lines close up.
+/// One caption to a line, and the lines close up when there are more than fit. Prose that is alone may take them all.
 void Panel::paintCaptions(QPainter& painter, const Picture& picture) const {
   std::vector<const Mark*> captions;
   forEachMark(picture, space_, [&](const Mark& mark) {
@@ -89,6 +89,10 @@ void Panel::paintCaptions(QPainter& painter, const Picture& picture) const {
   const QFont font = interfaceFont(std::min(style.textSize(), 0.75 * line.height()));
   for (const Mark* mark : captions) {
     const auto& caption = std::get<Caption>(mark->shape);
+    if (caption.tex.empty() && captions.size() == 1) {
+      paintParagraph(painter, key_.captions, caption.text, style.textSize(), style.theme->muted);
+      return;
+    }
     const double used = MathText(caption.tex, style.mathSize()).paintWithin(painter, line, style.look(*mark).colour);
     paintText(painter, line.adjusted(used > 0 ? used + 9 * style.unit : 0, 0, 0, 0), caption.text, font,
               style.theme->muted);

@@ -55,7 +55,8 @@ std::optional<Clipped> Projection::clip(const Vec& from, const Vec& to) const {
 double DepthMap::at(QPointF pixel) const {
   const double column = (pixel.x() - area.left()) / area.width() * size.width();
   const double row = (pixel.y() - area.top()) / area.height() * size.height();
-  if (!(column >= 0 && column < size.width() && row >= 0 && row < size.height())) return -HUGE_VAL;
+  const bool inside = column >= 0 && column < size.width() && row >= 0 && row < size.height();
+  if (!inside) return -HUGE_VAL;
   return nearness[static_cast<size_t>(row) * size.width() + static_cast<size_t>(column)];
 }
 

@@ -43,7 +43,7 @@ Theme lightTheme() {
           .clarke = 0xaa3377,
           .minNorm = 0x00795c,
           .runs = {0xd55e00, 0x0b4fa8, 0xe6a100, 0x5b3a1a, 0x2aa5dd, 0x7d8000, 0x7a5fd0},
-          .heights = ramp({0.72, -0.030, -0.068}, {0.845, -0.062, -0.004}, {0.97, -0.002, 0.034})};
+          .heights = ramp({0.77, -0.028, -0.062}, {0.87, -0.056, -0.006}, {0.97, -0.002, 0.032})};
 }
 
 Theme darkTheme() {
@@ -87,8 +87,12 @@ Look Style::look(const Mark& mark) const {
     case Role::Probe: return sized(theme->clarke, 2, 4, 0.5);
     case Role::Clarke: return sized(theme->clarke, 3, 4.5, 0.4);
     case Role::MinNorm: return sized(theme->minNorm, 2.2, 4.5, 0.35);
-    case Role::Origin: return sized(theme->ink, 1.2, 3.5, 0.3);
-    case Role::Run: return sized(theme->run(mark.run), 2.3, 3, 0.36);
+    case Role::Origin: {
+      Look origin = sized(theme->ink, 1.6, 9, 0.3);
+      origin.cross = true;
+      return origin;
+    }
+    case Role::Run: return sized(theme->run(mark.run), 3.3, 3, 0.4);
     default: return sized(theme->muted, 1.2, 3, 0.3);
   }
 }

@@ -40,6 +40,7 @@ struct Look {
   double width = 1;
   double radius = 3;
   double hiddenOpacity = 0;  ///< Of the part that lies behind the surface.
+  bool cross = false;        ///< Points are crosses, which still show under a dot.
 };
 
 /// A theme at a size.

@@ -11,11 +11,6 @@ namespace {
 
 int leadingPlace(double number) { return static_cast<int>(std::floor(std::log10(number) + 0.01)); }
 
-std::string numberTex(double number) {
-  const std::vector<std::string> parts = split(exactText(number), 'e');
-  return parts.size() == 1 ? parts[0] : fmt::format("{}×10^{{{}}}", parts[0], std::stoi(parts[1]));
-}
-
 }  // namespace
 
 Ticks ticksFor(const std::string& name, double lo, double hi, double count, bool whole) {
@@ -30,9 +25,10 @@ Ticks ticksFor(const std::string& name, double lo, double hi, double count, bool
   const auto leadingAfter = [&](double offset) {
     return leadingPlace(std::max(std::abs(values.front() - offset), std::abs(values.back() - offset)));
   };
-  const double offset = leadingAfter(0) - last > 3 ? roundToPlace(values[values.size() / 2], last + 2) : 0;
+  const double offset =
+      leadingAfter(0) - last > (last < -3 ? 2 : 3) ? roundToPlace(values[values.size() / 2], last + 2) : 0;
   const int power = last < -3 || leadingAfter(offset) > 4 ? last : 0;
-  if (offset != 0) result.name += (offset > 0 ? "-" : "+") + numberTex(std::abs(offset));
+  if (offset != 0) result.name += (offset > 0 ? "-" : "+") + exactText(std::abs(offset));
   if (power != 0)
     result.name = fmt::format("{}×10^{{{}}}", offset != 0 ? "(" + result.name + ")" : result.name, -power);
   for (const double value : values) {

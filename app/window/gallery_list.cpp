@@ -58,7 +58,6 @@ GalleryList::GalleryList(Document& document) {
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setMouseTracking(true);
   setMinimumHeight(130);
-  setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   for (const Example& example : gallery()) {
     addItem(qText(example.scene.title));
     item(count() - 1)->setToolTip(plainTip(example.scene.title));

@@ -10,6 +10,9 @@ namespace crease {
 class GalleryList final : public QListWidget {
  public:
   explicit GalleryList(Document& document);
+
+  /// It takes whatever room the other controls leave.
+  [[nodiscard]] QSize sizeHint() const override { return minimumSize(); }
 };
 
 }  // namespace crease

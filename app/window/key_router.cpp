@@ -11,7 +11,9 @@ namespace crease {
 bool KeyRouter::eventFilter(QObject* target, QEvent* event) {
   if (event->type() != QEvent::ShortcutOverride) return false;
   auto* key = static_cast<QKeyEvent*>(event);
-  // Text fields claim these keys even when they have nothing of their own to undo.
+  // On X11, text fields would take the key for Export as one for the end of the line.
+  if (key->keyCombination() == (Qt::CTRL | Qt::Key_E)) return true;
+  // They claim these keys even when they have nothing of their own to undo.
   if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) {
     const auto* line = qobject_cast<QLineEdit*>(target);
     return line == nullptr || !line->isModified();

@@ -130,7 +130,9 @@ void MainWindow::requestResults() {
 }
 
 void MainWindow::receive(const std::shared_ptr<const Results>& results) {
-  settled_ = results->complete && results->scene == requested_->first;
+  // An empty canvas must not be filled by what was still on its way for the scene before.
+  if (canvas_->results() == nullptr && results->scene.formula != document_.scene().formula) return;
+  settled_ = results->complete && requested_ && results->scene == requested_->first;
   canvas_->present(results);
   side_->display(results);
   if (!results->error) timeline_->setLength(results->picture.length, results->picture.timePerStep);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <xcb/xcb.h>
 
+#include <QLoggingCategory>
 #include <array>
 #include <csignal>
 #include <stdexcept>
@@ -40,6 +41,8 @@ OffscreenPlatform::OffscreenPlatform(bool needsOpenGl) {
   // A desktop's theme and session manager have no part in a file, and may want a display of their own.
   qunsetenv("QT_QPA_PLATFORMTHEME");
   qunsetenv("SESSION_MANAGER");
+  // Standard error is for Crease's own messages, not for Qt's remarks on a missing desktop.
+  QLoggingCategory::setFilterRules("default.warning=false");
   if (!needsOpenGl) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     return;

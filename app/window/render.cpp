@@ -37,7 +37,7 @@ Reel plannedReel(const RenderOptions& options) {
   }
   if (reel.format->evenSides) reel.size += QSize(options.width % 2, options.height % 2);
   if (reel.format->isFilm() && options.duration) reel.frames = frameCount(*options.duration, options.fps);
-  if (!(options.fps >= leastFps && options.fps <= mostFps)) {
+  if (std::isnan(options.fps) || options.fps < leastFps || options.fps > mostFps) {
     throw InputError(fmt::format("The rate (fps) must be from {} to {} frames a second.", leastFps, mostFps));
   }
   const PendingFile trial(options.output);

@@ -20,8 +20,9 @@ void paintTick(QPainter& painter, LabelPlacer& placer, const Style& style, const
 Axes::Axes(const Stage& stage, const std::string& xName, const std::string& yName, bool wholeX) : stage_(stage) {
   const Box& box = stage.projection.bounds;
   const double unit = stage.style.unit;
+  const bool low = stage.space == onChart && stage.plot.height() < 200 * unit;
   ticks_ = {ticksFor(xName, box.lo.x(), box.hi.x(), std::min(stage.plot.width() / (50 * unit), 12.0), wholeX),
-            ticksFor(yName, box.lo.y(), box.hi.y(), std::min(stage.plot.height() / ((wholeX ? 26 : 50) * unit), 12.0))};
+            ticksFor(yName, box.lo.y(), box.hi.y(), std::min(stage.plot.height() / ((low ? 26 : 50) * unit), 12.0))};
 }
 
 QPointF Axes::onEdge(int axis, double value) const {
@@ -52,14 +53,14 @@ void Axes::paintFrame(QPainter& painter, const QRectF& area, std::string_view ti
 
   LabelPlacer placer(area);
   const MathText xName(ticks_[0].name, style.mathSize());
-  QRectF xPlace = xName.beside(plot.bottomRight() + QPointF(8 * style.unit, -4 * style.unit), {1, 0});
+  QRectF xPlace = xName.beside(plot.bottomRight() + QPointF(9 * style.unit, -4 * style.unit), {1, 0});
   // A long name takes the place of the last numbers.
   if (xPlace.width() > 20 * style.unit)
     xPlace.moveTopRight(plot.bottomRight() + QPointF(20 * style.unit, 4 * style.unit));
   paintLabel(painter, placer, xName, xPlace, style.theme->ink);
   const MathText yName(ticks_[1].name, style.mathSize());
-  QRectF yPlace = yName.beside(plot.topLeft() - QPointF(0, 5 * style.unit), {0, -1});
-  yPlace.moveLeft(std::max(yPlace.left(), area.left()));
+  QRectF yPlace = yName.beside(plot.topLeft() - QPointF(0, 7 * style.unit), {0, -1});
+  yPlace.moveLeft(std::max(yPlace.left() + 5 * style.unit, area.left()));
   yPlace.moveTop(std::max(yPlace.top(), area.top()));
   paintLabel(painter, placer, yName, yPlace, style.theme->ink);
 
@@ -96,7 +97,7 @@ void paintColourBar(QPainter& painter, const Stage& stage, const QRectF& area) {
   const Ticks ticks = ticksFor("f", lo, hi, std::min(bar.height() / (44 * style.unit), 10.0));
   LabelPlacer placer(area);
   const MathText name(ticks.name, style.mathSize());
-  QRectF place = name.beside({bar.center().x(), bar.top() - 5 * style.unit}, {0, -1});
+  QRectF place = name.beside({bar.center().x(), bar.top() - 7 * style.unit}, {0, -1});
   place.moveRight(std::min(place.right(), area.right() - 1));
   place.moveTop(std::max(place.top(), area.top()));
   paintLabel(painter, placer, name, place, style.theme->ink);

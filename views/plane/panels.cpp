@@ -64,7 +64,7 @@ void GradientPanel::frame(Key& key, const Picture& picture, const Viewing& /*vie
   const QRectF plot = insideAxes(key.area.adjusted(0, 0, 0, -captionHeight), style.unit);
   const Vec shape = Vec(plot.width(), plot.height(), 0) / std::min(plot.width(), plot.height());
 
-  const double usual = std::isnormal(picture.gradientScale) ? picture.gradientScale : 1;
+  const double usual = std::isnormal(picture.gradientScale) ? 0.7 * picture.gradientScale : 1;
   double needed = usual;
   for (int axis = 0; axis < 2; ++axis) {
     const Range range = rangeOf(picture, inGradientSpace, axis).value_or(Range{0, 0});

@@ -37,9 +37,7 @@ void GraphPanel::paintUnder(QPainter& painter, const Key& key) {
 
 void GraphPanel::paintOver(QPainter& painter, const Key& key) {
   Cage(key.stage, key.axisNames).paintNumbers(painter);
-  painter.setFont(interfaceFont(key.stage.style.textSize()));
-  painter.setPen(key.stage.style.theme->warning);
-  painter.drawText(key.area, Qt::AlignLeft | Qt::TextWordWrap, QString::fromStdString(failure_));
+  paintParagraph(painter, key.captions, failure_, key.stage.style.textSize(), key.stage.style.theme->warning);
 }
 
 }  // namespace crease

@@ -83,12 +83,13 @@ class SurfaceRenderer::Pipeline {
     mapper_->InterpolateScalarsBeforeMappingOn();
     const vtkNew<vtkActor> actor;
     actor->SetMapper(mapper_);
-    actor->GetProperty()->SetAmbient(0.56);
+    actor->GetProperty()->SetAmbient(0.6);
     actor->GetProperty()->SetDiffuse(1);
     renderer_->AddActor(actor);
-    // A key light from the upper left tells the two sides of a crease apart; the other keeps the shade from going flat.
-    addLight({-0.55, 0.7, 0.55}, 0.38);
-    addLight({0.35, 0.1, 1}, 0.17);
+    // A key light from the upper right tells the two sides of a crease apart; the other keeps the underside from going
+    // muddy.
+    addLight({0.52, 0.64, 0.56}, 0.35);
+    addLight({-0.05, -0.45, 0.9}, 0.2);
   }
 
   ~Pipeline() {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "views/style.h"
+
 namespace crease {
 
 QRectF MathText::beside(QPointF point, QPointF direction) const {
@@ -53,6 +55,16 @@ double paintText(QPainter& painter, const QRectF& room, std::string_view text, c
   painter.setPen(colour);
   painter.drawText(QPointF(room.left(), room.center().y() + metrics.capHeight() / 2), shown);
   return metrics.horizontalAdvance(shown);
+}
+
+void paintParagraph(QPainter& painter, const QRectF& room, std::string_view text, double size, const QColor& colour) {
+  const QString line = oneLine(text);
+  for (const double shrink : {1.0, 0.85, 0.7}) {
+    painter.setFont(interfaceFont(shrink * size));
+    if (painter.boundingRect(room, Qt::TextWordWrap, line).height() <= room.height()) break;
+  }
+  painter.setPen(colour);
+  painter.drawText(room, Qt::TextWordWrap, line);
 }
 
 }  // namespace crease

@@ -41,4 +41,7 @@ double textWidth(std::string_view text, const QFont& font);
 /// Paints text as it is, on one line at the left of `room` and elided to fit. Returns the width used.
 double paintText(QPainter& painter, const QRectF& room, std::string_view text, const QFont& font, const QColor& colour);
 
+/// Paints text as it is from the top left of `room`, wrapped, and smaller than `size` if it would not fit.
+void paintParagraph(QPainter& painter, const QRectF& room, std::string_view text, double size, const QColor& colour);
+
 }  // namespace crease

@@ -1,6 +1,6 @@
 #include "views/text/typeset.h"
 
-#include <QString>
+#include <QRegularExpression>
 #include <cstdint>
 #include <string>
 
@@ -48,10 +48,16 @@ double spaceBetween(Kind left, Kind right) {
 
 bool isItalic(char32_t letter) { return QChar::isLetter(letter) && (letter < U'Α' || letter > U'Ω'); }
 
+/// Numbers come as `exactText` writes them, and 1e+13 must not be set as a sum. The constant e is \mathrm{e}.
+std::u32string withPowersOfTen(std::string_view tex) {
+  static const QRegularExpression exponent(R"((?<=\d)e(?:\+|(-))0*(\d+))");
+  return QString::fromUtf8(tex).replace(exponent, R"(×10^{\1\2})").toStdU32String();
+}
+
 class Typesetter {
  public:
   explicit Typesetter(std::string_view tex)
-      : text_(QString::fromUtf8(tex.substr(0, mostBytes)).toStdU32String()), cut_(tex.size() > mostBytes) {
+      : text_(withPowersOfTen(tex.substr(0, mostBytes))), cut_(tex.size() > mostBytes) {
     // Half a command would be set as a word.
     if (cut_) text_.resize(std::min(text_.find(U'\\', text_.size() - 16), text_.size()));
     rest_ = text_;
