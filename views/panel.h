@@ -49,6 +49,8 @@ class Panel {
     Layer landscape;
     std::array<std::string, 3> axisNames;  ///< TeX.
     QRectF captions;
+    double timePerStep = 0;
+    bool empty = false;
     bool rough = false;
     bool operator==(const Key&) const = default;
   };

@@ -20,6 +20,8 @@ class Document {
   /// Empty until it has been saved.
   [[nodiscard]] const std::filesystem::path& file() const { return now_.origin->file; }
   [[nodiscard]] bool isModified() const;
+  /// Whether `replace` left unsaved work behind in the history.
+  [[nodiscard]] bool hidesUnsavedWork() const { return !now_.origin->safe; }
 
   /// Successive edits that name the same gesture are one step of undo, until `endGesture`.
   void edit(const Change& change, const std::string& gesture = {});

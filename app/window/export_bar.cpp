@@ -13,7 +13,8 @@ ExportBar::ExportBar(QString program) : program_(std::move(program)) {
   status_->setObjectName("export status");
   status_->setMinimumWidth(1);
   complaint_->setObjectName("export error");
-  progress_->setFixedWidth(220);
+  progress_->setFixedSize(220, 10);
+  progress_->setTextVisible(false);
   button_->setObjectName("end export");
   button_->setFocusPolicy(Qt::TabFocus);
   QBoxLayout* line = tightLayout(QBoxLayout::LeftToRight, this, 10);

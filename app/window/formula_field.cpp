@@ -1,13 +1,20 @@
 #include "app/window/formula_field.h"
 
+#include <QMimeData>
+
 #include "views/style.h"
 
 namespace crease {
+namespace {
+
+/// Qt's time to lay out a paragraph grows with the square of its length, and a megabyte would freeze the window.
+constexpr qsizetype longestEditable = 20'000;
+
+}  // namespace
 
 FormulaField::FormulaField(Document& document, Complaint* complaint) : document_(document), complaint_(complaint) {
   setObjectName("formula");
   setAccessibleName("Formula");
-  setPlaceholderText("Such as |x| + a y^2");
   setTabChangesFocus(true);
   setUndoRedoEnabled(false);  // The document's history is the only one.
   setFont(interfaceFont(16));
@@ -18,19 +25,17 @@ FormulaField::FormulaField(Document& document, Complaint* complaint) : document_
   });
   connect(this, &QPlainTextEdit::textChanged, this, [this] {
     formula_ = toPlainText().toStdString();
-    const auto retype = [this](Scene& scene) {
-      if (std::exchange(scene.formula, formula_) != formula_) scene.title.clear();
-    };
-    document_.edit(retype, "typing");
-    pause_.start(1500);
+    retype(formula_);
   });
 }
 
 void FormulaField::display(const Scene& scene) {
+  const bool editable = std::ssize(scene.formula) <= longestEditable;
+  setPlaceholderText(editable ? "Such as |x| + a y^2" : "This formula is too long to edit here. Typing replaces it.");
   if (scene.formula == formula_) return;
   formula_ = scene.formula;
   const QSignalBlocker blocker(this);
-  setPlainText(qText(formula_));
+  setPlainText(editable ? qText(formula_) : "");
   moveCursor(QTextCursor::End);
 }
 
@@ -47,6 +52,25 @@ void FormulaField::keyPressEvent(QKeyEvent* event) {
   } else {
     QPlainTextEdit::keyPressEvent(event);
   }
+}
+
+void FormulaField::insertFromMimeData(const QMimeData* source) {
+  const QTextCursor cursor = textCursor();
+  QString text = toPlainText();
+  text.replace(cursor.selectionStart(), cursor.selectionEnd() - cursor.selectionStart(), source->text());
+  if (text.toUtf8().size() > longestEditable) {
+    retype(text.toStdString());
+  } else {
+    QPlainTextEdit::insertFromMimeData(source);
+  }
+}
+
+void FormulaField::retype(const std::string& formula) {
+  const auto change = [&](Scene& scene) {
+    if (std::exchange(scene.formula, formula) != formula) scene.title.clear();
+  };
+  document_.edit(change, "typing");
+  pause_.start(1500);
 }
 
 void FormulaField::underline(Span place) {

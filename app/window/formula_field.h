@@ -19,6 +19,8 @@ class FormulaField final : public QPlainTextEdit {
 
  private:
   void keyPressEvent(QKeyEvent* event) override;
+  void insertFromMimeData(const QMimeData* source) override;
+  void retype(const std::string& formula);
   void underline(Span place);
 
   Document& document_;

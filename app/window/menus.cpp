@@ -97,8 +97,11 @@ bool MainWindow::save(std::filesystem::path file) {
 bool MainWindow::mayLeaveScene() {
   canvas_->setFocus();
   if (!document_.isModified()) return true;
-  const auto answer = ask(this, "There is unsaved work. Save this scene?",
-                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+  const char* question = document_.hidesUnsavedWork()
+                             ? "The scene that you left for the gallery has unsaved changes. To keep them, cancel and "
+                               "use Undo. Save keeps only the scene on show."
+                             : "This scene has unsaved changes. Save them?";
+  const auto answer = ask(this, question, QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(document_.file()));
 }
 

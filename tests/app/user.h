@@ -14,7 +14,7 @@ class User {
  public:
   static constexpr int patience = 120'000;
 
-  explicit User(const Scene& scene, const QString& program = CREASE_PROGRAM) : window(scene, {}, program) {
+  explicit User(const Scene& scene) : window(scene, {}, CREASE_PROGRAM) {
     window.resize(QSize(1366, 700) / window.devicePixelRatio());
     window.show();
     activate(window);

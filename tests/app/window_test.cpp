@@ -1,3 +1,4 @@
+#include <QClipboard>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
@@ -166,6 +167,19 @@ class WindowTest : public QObject {
     QVERIFY(user.window.canvas().results() == nullptr && user.find("formula error").isVisible());
     user.enter("formula", "x");
     QVERIFY(user.window.canvas().results() != nullptr && !user.find("formula error").isVisible());
+  }
+
+  void aHugePasteIsDrawnButKeptOutOfTheField() {
+    User user(twoRuns());
+    const QString huge = QString("x + ").repeated(6000) + "y";
+    QGuiApplication::clipboard()->setText(huge);
+    control(Qt::Key_L)();
+    control(Qt::Key_V)();
+    user.settle();
+    QCOMPARE(user.window.canvas().results()->scene.formula, huge.toStdString());
+    QCOMPARE(user.find<QPlainTextEdit>("formula").toPlainText(), "");
+    control(Qt::Key_Z)();
+    QVERIFY(user.scene() == twoRuns());
   }
 
   void startsAreDraggedTogetherOrApart() {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/basics/text.h"
 #include "views/layout.h"
 #include "views/plane/axes.h"
 
@@ -89,21 +88,21 @@ void GradientPanel::paintUnder(QPainter& painter, const Key& key) {
 void ChartPanel::frame(Key& key, const Picture& picture, const Viewing& /*viewing*/) {
   if (measured_ != picture.overlays) values_ = rangeOf(picture, onChart, 1);
   measured_ = picture.overlays;
-  timePerStep_ = picture.timePerStep;
   const Range range = values_ ? chartRange(*values_, picture.heights) : picture.heights;
   key.stage.plot = insideAxes(key.area, key.stage.style.unit);
   key.stage.projection =
       Projection::onto(key.stage.plot, {Vec(0, range.lo, 0), Vec(std::max(picture.length, 1.0), range.hi, 0)});
-  // The third name is not shown. It makes the kept image follow what else the axes depend on.
-  key.axisNames = {timePerStep_ > 0 ? "t" : "k", "f", values_ ? exactText(timePerStep_) : ""};
+  key.axisNames = {picture.timePerStep > 0 ? "t" : "k", "f"};
+  key.timePerStep = picture.timePerStep;
+  key.empty = !values_;
   key.captions = captionsInside(key.stage.plot, key.stage.style);
 }
 
 void ChartPanel::paintUnder(QPainter& painter, const Key& key) {
   Stage numbered = key.stage;
-  if (timePerStep_ > 0) numbered.projection.bounds.hi.x() *= timePerStep_;
-  const Axes axes(numbered, key.axisNames[0], key.axisNames[1], timePerStep_ == 0);
-  if (values_) {
+  if (key.timePerStep > 0) numbered.projection.bounds.hi.x() *= key.timePerStep;
+  const Axes axes(numbered, key.axisNames[0], key.axisNames[1], key.timePerStep == 0);
+  if (!key.empty) {
     axes.paintGrid(painter);
   } else {
     painter.setFont(interfaceFont(1.2 * key.stage.style.textSize()));

@@ -37,7 +37,6 @@ class ChartPanel final : public Panel {
   // Tracks can be long, so their range is kept.
   std::vector<Layer> measured_;
   std::optional<Range> values_;
-  double timePerStep_ = 0;
 };
 
 }  // namespace crease

@@ -23,16 +23,17 @@ void GraphPanel::frame(Key& key, const Picture& picture, const Viewing& viewing)
 void GraphPanel::paintUnder(QPainter& painter, const Key& key) {
   Cage(key.stage, key.axisNames).paintWalls(painter);
   depth_ = {};
-  if (!key.landscape || !failure_.empty()) return;
+  // OpenGL that was missing once is not looked for again.
+  if (!key.landscape || (!renderer_ && !failure_.empty())) return;
   try {
     if (!renderer_) renderer_.emplace();
+    SurfaceRenderer::Shot shot = renderer_->render(key.landscape, key.stage, key.area, !key.rough);
+    painter.drawImage(key.area.topLeft(), shot.colour);
+    depth_ = std::move(shot.depth);
+    failure_.clear();
   } catch (const std::runtime_error& error) {
     failure_ = error.what();
-    return;
   }
-  SurfaceRenderer::Shot shot = renderer_->render(key.landscape, key.stage, key.area, !key.rough);
-  painter.drawImage(key.area.topLeft(), shot.colour);
-  depth_ = std::move(shot.depth);
 }
 
 void GraphPanel::paintOver(QPainter& painter, const Key& key) {

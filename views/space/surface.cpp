@@ -70,8 +70,14 @@ vtkNew<vtkPolyData> surfaceData(const Layer& layer, const Projection& projection
 class SurfaceRenderer::Pipeline {
  public:
   Pipeline() {
-    openContext();
     window_->AddObserver(vtkCommand::WindowIsCurrentEvent, this, &Pipeline::answerIsCurrent);
+    window_->AddObserver(vtkCommand::ErrorEvent, this, &Pipeline::noteError);
+    if (!openContext()) {
+      throw std::runtime_error(
+          "The graph needs OpenGL 3.2 through GLX, which this display lacks. Install Mesa (on Debian or Ubuntu, "
+          "libgl1-mesa-dri and "
+          "libglx-mesa0), or choose another view.");
+    }
     window_->SetMultiSamples(0);
     window_->SetFrameBlitModeToNoBlit();
     window_->SwapBuffersOff();
@@ -112,25 +118,27 @@ class SurfaceRenderer::Pipeline {
     aim(stage.projection, area);
     window_->SetSize(samples.width(), samples.height());
     window_->Render();
+    if (std::exchange(failed_, false)) throw std::runtime_error("OpenGL could not draw the graph. Try a smaller size.");
     return readBack(area, samples, scaleOf(stage.projection));
   }
 
  private:
-  void openContext() {
+  bool openContext() {
     QSurfaceFormat format;
     format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setVersion(3, 2);
     format.setProfile(QSurfaceFormat::CoreProfile);
     context_.setFormat(format);
-    if (context_.create()) {
-      surface_.setFormat(context_.format());
-      surface_.create();
-      if (context_.makeCurrent(&surface_) && context_.format().version() >= format.version()) return;
-    }
-    throw std::runtime_error(
-        "The graph needs OpenGL 3.2, which this display lacks. Install Mesa (on Debian or Ubuntu, libgl1-mesa-dri and "
-        "libglx-mesa0), or choose another view.");
+    if (!context_.create()) return false;
+    surface_.setFormat(context_.format());
+    surface_.create();
+    if (!context_.makeCurrent(&surface_) || context_.format().version() < format.version()) return false;
+    window_->OpenGLInitContext();  // Qt may have fallen back on EGL, which VTK cannot use.
+    if (!failed_) window_->OpenGLInit();
+    return !failed_;
   }
+
+  void noteError() { failed_ = true; }
 
   void answerIsCurrent(vtkObject* /*caller*/, unsigned long /*event*/, void* answer) {
     *static_cast<bool*>(answer) = QOpenGLContext::currentContext() == &context_;
@@ -193,6 +201,7 @@ class SurfaceRenderer::Pipeline {
     return shot;
   }
 
+  bool failed_ = false;
   QOffscreenSurface surface_;
   QOpenGLContext context_;
   vtkNew<vtkGenericOpenGLRenderWindow> window_;
