@@ -5,6 +5,7 @@
 
 #include "engine/calculus/cells.h"
 #include "engine/calculus/curved_cell.h"
+#include "engine/calculus/tangent_walls.h"
 #include "engine/convex/hull.h"
 #include "engine/convex/min_norm.h"
 
@@ -15,7 +16,7 @@ constexpr double cellOperations = 1e8;
 constexpr double deeperOperations = 3e7;
 constexpr double curvedOperations = 4e7;
 constexpr int deepestOrder = 48;
-constexpr int raysPerWall = 12;
+
 constexpr double curvedTolerance = 8e-4;
 
 /// Directions that agree to nine digits.
@@ -29,6 +30,13 @@ class DirectionSet {
  private:
   std::set<std::array<double, 3>> seen_;
 };
+
+/// Rounding grows with each order. Once it shows in the curve, kinks that agree so far cannot be told apart.
+bool blurred(const Approach& approach) {
+  double size = 0;
+  for (int order = 1; order < approach.level(); ++order) size = std::max(size, largest(valuesOf(approach.terms[order])));
+  return std::ranges::any_of(approach.terms.back(), [size](const Rounded& part) { return part.error > 1e-7 * size; });
+}
 
 class Explorer {
  public:
@@ -54,7 +62,7 @@ class Explorer {
       gradients_.insert(gradients_.end(), traced.begin(), traced.end());
     }
     const double extent = Box::around(gradients_).size().maxCoeff();
-    set.vertices = convexHull(gradients_, set.curved ? std::max(tolerance, 1e-9 * extent) : tolerance);
+    set.vertices = convexHull(gradients_, set.curved ? std::max(tolerance, 1e-9 * extent) : tolerance, set.curved);
     set.minNorm = set.curved ? curvedMinNorm(set.vertices, extent) : minNorm(set.vertices).point;
     if (largest(set.minNorm) <= 2 * error_) set.minNorm.setZero();
     set.exact = !set.curved && (complete_ || holdsEveryBranch(set.vertices, tolerance));
@@ -146,13 +154,12 @@ class Explorer {
       }
       offer(corner.ray);
       offer(next.ray);
-      for (int part = 1; dimension_ == 3 && part < raysPerWall; ++part) {
-        const auto blend = [&](int i) {
-          return Rounded(part) * corner.ray[i] + Rounded(raysPerWall - part) * next.ray[i];
-        };
-        offer({blend(0), blend(1), blend(2)});
-      }
-      sampledWalls_ = sampledWalls_ || dimension_ == 3;
+      if (dimension_ < 3 || !walls_.insert(valuesOf(corner.ray).normalized() + valuesOf(next.ray).normalized())) continue;
+      tangentSurfaces_ = true;
+      const bool affordable = deeperBudget_.spend(200.0 * first_->tape().size());
+      const WallSurvey survey = affordable ? surveyWall(*first_, values_, corner, next) : WallSurvey{{}, false};
+      complete_ = complete_ && survey.settled;
+      std::ranges::for_each(survey.rays, offer);
     }
   }
 
@@ -166,7 +173,7 @@ class Explorer {
     }
     approach.terms.push_back(tie);
     const int lastLevel = std::min(ramification_ * std::max(10, 2 * degree_), deepestOrder);
-    if (approach.level() > lastLevel) {
+    if (approach.level() > lastLevel || blurred(approach)) {
       complete_ = complete_ && ramification_ * degree_ <= deepestOrder;
       return;
     }
@@ -175,38 +182,23 @@ class Explorer {
       return;
     }
     const auto level = std::make_shared<Linearization>(first_->tape(), values_, std::move(approach));
-    const size_t before = gradients_.size();
     const DirectionSet outerLines = std::exchange(lines_, {});
-    ++explored_;
-    const int mark = explored_;
+    const int mark = ++explored_;
     explore(level, deeperBudget_);
     lines_ = outerLines;
-    // Surfaces that part in the directions that were tried may part otherwise in the ones between.
-    if (sampledWalls_ && explored_ == mark && level->approach().level() < lastLevel && gradients_.size() > before)
-      complete_ = false;
+    // Surfaces that part only beyond their curvatures may part otherwise in directions that were not tried.
+    const int order = level->approach().level();
+    if (tangentSurfaces_ && explored_ == mark && order > 2 && order < lastLevel) complete_ = false;
   }
 
   /// Whether the hull holds the gradient of every choice of branches, so that nothing can be missing from it.
   bool holdsEveryBranch(const std::vector<Vec>& vertices, double tolerance) {
-    const std::vector<int>& steps = first_->steps();
-    const auto switches = std::ranges::count_if(steps, [&](int slot) { return first_->tied(slot); });
-    if (switches > 10 ||
-        std::ranges::any_of(steps, [&](int slot) { return first_->tied(slot) && first_->tape()[slot].op == Op::Norm; }))
-      return false;
-    for (unsigned choice = 0; choice < 1U << switches; ++choice) {
-      unsigned bits = choice;
-      for (const int slot : steps) {
-        if (first_->tied(slot)) {
-          first_->take(slot, (std::exchange(bits, bits >> 1U) & 1U) != 0 ? positiveBranch : negativeBranch);
-        } else {
-          first_->combine(slot);
-        }
-      }
+    bool holds = true;
+    return first_->forEachBranching(10, [&] {
       std::vector<Vec> offsets = vertices;
       for (Vec& offset : offsets) offset -= valuesOf(first_->gradient());
-      if (largest(minNorm(offsets).point) > tolerance) return false;
-    }
-    return true;
+      holds = holds && largest(minNorm(offsets).point) <= tolerance;
+    }) && holds;
   }
 
   /// The minimum-norm element of the true set, not of the polytope that traces it.
@@ -242,7 +234,8 @@ class Explorer {
   std::vector<CurvedCell> curved_;
   double error_ = 0;
   bool complete_ = true;
-  bool sampledWalls_ = false;
+  bool tangentSurfaces_ = false;
+ DirectionSet walls_;
   int explored_ = 0;
   DirectionSet lines_;
 };

@@ -210,6 +210,24 @@ void Linearization::follow(std::span<const Ray> directions) {
   for (const int slot : steps_) follow(slot, {all.data(), all.size()});
 }
 
+bool Linearization::forEachBranching(int most, const std::function<void()>& visit) {
+  const auto switches = std::ranges::count_if(steps_, [this](int slot) { return tied(slot); });
+  const auto isCone = [this](int slot) { return tied(slot) && tape_[slot].op == Op::Norm; };
+  if (switches > most || std::ranges::any_of(steps_, isCone)) return false;
+  for (unsigned choice = 0; choice < 1U << switches; ++choice) {
+    unsigned bits = choice;
+    for (const int slot : steps_) {
+      if (tied(slot)) {
+        take(slot, (std::exchange(bits, bits >> 1U) & 1U) != 0 ? positiveBranch : negativeBranch);
+      } else {
+        combine(slot);
+      }
+    }
+    visit();
+  }
+  return true;
+}
+
 Piece Linearization::toward(std::span<const Ray> directions) {
   const Directions all = withAxes(directions);
   Piece piece{.branches = Branches(tape_.seams().size(), freeBranch)};

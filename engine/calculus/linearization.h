@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -83,6 +84,9 @@ class Linearization {
   size_t follow(int slot, std::span<const Ray> directions);
   /// Updates every step. The axes break the ties that are left.
   void follow(std::span<const Ray> directions);
+  /// Visits every choice of branches at the tied switches, whether or not it occurs. Does nothing and returns false if
+  /// there are more than `most` of them, or a cone.
+  bool forEachBranching(int most, const std::function<void()>& visit);
   /// Follows the directions through the whole tape.
   Piece toward(std::span<const Ray> directions);
 

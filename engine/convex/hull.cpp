@@ -80,7 +80,7 @@ std::vector<Vec> affineBasis(std::span<const Vec> points, double tolerance) {
   return basis;
 }
 
-std::vector<Vec> convexHull(std::span<const Vec> allPoints, double tolerance) {
+std::vector<Vec> convexHull(std::span<const Vec> allPoints, double tolerance, bool roughly) {
   if (allPoints.empty()) return {};
   const std::vector<Vec> basis = affineBasis(allPoints, tolerance);
   if (basis.empty()) return {allPoints.front()};
@@ -93,7 +93,7 @@ std::vector<Vec> convexHull(std::span<const Vec> allPoints, double tolerance) {
   const std::vector<Vec> points = thinned(allPoints, tolerance / 4);
   const std::vector<double> coordinates = normalized(points, basis);
   const int dimension = static_cast<int>(basis.size());
-  std::vector<int> indices = extremePoints(coordinates, dimension, "qhull Pp C-1e-13");
+  std::vector<int> indices = extremePoints(coordinates, dimension, roughly && dimension == 3 ? "qhull Pp QJ1e-8 W4e-4 Q5 Q8" : "qhull Pp C-1e-13");
   // Merging facets can fail on nearly coincident points. Joggling does not, but may keep a point on a face.
   if (indices.empty()) indices = extremePoints(coordinates, dimension, "qhull Pp QJ");
   if (indices.empty()) throw std::runtime_error("Qhull could not find a convex hull.");

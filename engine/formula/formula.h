@@ -70,7 +70,7 @@ int lower(const Formula& formula, const ParameterValues& parameters, Graph& grap
 /// The reading, with every product and bracket written out. It reads back as the same function.
 std::string plainText(const Formula& formula);
 
-/// The reading as TeX, with `f(x, y) =` before the body.
-std::string texText(const Formula& formula, int dimension);
+/// The reading as TeX, with `f(x, y) =` before the body and the parameters' values after it.
+std::string texText(const Formula& formula, int dimension, const ParameterValues& values = {});
 
 }  // namespace crease

@@ -41,6 +41,13 @@ int Graph::binary(Op op, int a, int b) {
   if ((op == Op::Multiply || op == Op::Divide) && is(b, 1)) return a;
   if (op == Op::Subtract && is(a, 0)) return unary(Op::Negate, b);
   if (op == Op::Multiply && a == b) return unary(Op::Square, a);
+  for (const auto& [u, factor] : {std::pair(a, nodes_[b]), std::pair(b, nodes_[a])}) {
+    // u |u|^p has a slope at zero even where |u|^p has none, so it becomes ±|u|^(p+1).
+    const bool root = factor.op == Op::Sqrt || (factor.op == Op::Power && factor.constant.value > 0);
+    if (op != Op::Multiply || !root || nodes_[factor.a].op != Op::Abs || nodes_[factor.a].a != u) continue;
+    const int size = power(factor.a, constant(Rounded(1) + (factor.op == Op::Sqrt ? Rounded(0.5) : factor.constant)));
+    return choice(Op::If, u, size, unary(Op::Negate, size));
+  }
   if ((op == Op::Add || op == Op::Multiply) && a > b) std::swap(a, b);
   return add({.op = op, .a = a, .b = b});
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "engine/basics/text.h"
 #include "engine/formula/formula.h"
 
 namespace crease {
@@ -111,7 +112,7 @@ class TexPrinter final : public Printer {
 
   static std::string number(const std::string& text) {
     const size_t cut = text.find_first_of("eE");
-    return cut == std::string::npos ? text : fmt::format("{}×10^{{{}}}", text.substr(0, cut), text.substr(cut + 1));
+    return cut == std::string::npos ? text : fmt::format("{}×10^{{{}}}", text.substr(0, cut), parseNumber(text.substr(cut + 1), "exponent"));
   }
 
   [[nodiscard]] std::string base(const Syntax& syntax) const {
@@ -159,7 +160,7 @@ std::string plainText(const Formula& formula) {
   return text + printer.print(formula.body);
 }
 
-std::string texText(const Formula& formula, int dimension) {
+std::string texText(const Formula& formula, int dimension, const ParameterValues& values) {
   const TexPrinter printer;
   std::vector<std::string> variables{"x", "y", "z"};
   if (formula.numbered) variables = {"x_{1}", "x_{2}", "x_{3}"};
@@ -167,6 +168,9 @@ std::string texText(const Formula& formula, int dimension) {
   std::string text = fmt::format("f\\left({}\\right) = {}", fmt::join(variables, ", "), printer.print(formula.body));
   for (const auto& [name, value] : formula.definitions)
     text += ",\\quad " + TexPrinter::name(name) + " = " + printer.print(value);
+  for (const auto& [name, value] : values) {
+    text += ",\\quad " + TexPrinter::name(name) + " = " + printer.print({Form::Number, roundedText(value, 4)});
+  }
   return text;
 }
 

@@ -101,7 +101,7 @@ class Examiner {
       }
     }
     const int axis = alongAxis[1] > alongAxis[0] ? 1 : 0;
-    return worst > edgeTolerance && splits(1, alongAxis[axis] > worst / 2 ? axis : -1);
+    return worst > edgeTolerance && splits(0.5, alongAxis[axis] > worst / 2 ? axis : -1);
   }
 
   /// The most that the graph can depart from a plane over the box, in pixels.

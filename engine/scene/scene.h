@@ -33,7 +33,7 @@ struct Run {
 /// Where the graph is seen from, in degrees. At azimuth 0 the eye is on the positive x axis, and at 90 on the y axis.
 struct Camera {
   double azimuth = -60;
-  double elevation = 30;
+  double elevation = 40;
   double zoom = 1;
   bool operator==(const Camera&) const = default;
 };

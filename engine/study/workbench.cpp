@@ -107,7 +107,7 @@ class Workbench::Parts {
     const Frame& frame = ground->landscape.frame;
     results.landscape = {ground, &ground->landscape};
     results.complete = !ground->provisional;
-    results.picture = {scene.title, texText(formula, 2), scene.box, frame.heights, frame.slope, ground->layer};
+    results.picture = {scene.title, texText(formula, 2, used), scene.box, frame.heights, frame.slope, ground->layer};
 
     addRuns(results, problem, all, effort, stop);
     const Vec probe = inPlane(scene.probe, "The probe");

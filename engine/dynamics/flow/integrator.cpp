@@ -28,7 +28,10 @@ Integrator::Integrator(const Regime& regime, const Site& site, double endTime, T
       now_{site, leg_.firstVelocity, run.values.back(), std::vector<double>(regime.guards().size())},
       scale_(std::max(largest(site.point), largest(run.points.front()))) {
   if (leg_.firstVelocity.isZero(0)) return;
+  // The origin gives no scale, and a cone's tip looks the same at every scale, so it would never pass for smooth.
+  if (scale_ == 0) scale_ = 1e-3 * std::min(1.0, endTime * leg_.firstVelocity.norm());
   leg_.firstJumps = regime.jumps(site);
+  now_.site.point += 1e-10 * scale_ * regime.awayFromAxis(site);
   std::vector<Rounded> values;
   regime.objective().evaluate(site, regime.branches(), values);
   for (size_t at = 0; at < now_.margins.size(); ++at) {
@@ -38,7 +41,7 @@ Integrator::Integrator(const Regime& regime, const Site& site, double endTime, T
 
 std::optional<Site> Integrator::run(double shortest) {
   const double speed = now_.velocity.norm();
-  double duration = std::max(shortest, scale_ > 0 ? 1e-2 * scale_ / speed : 1e-6 * endTime_);
+  double duration = std::max(shortest, 1e-2 * scale_ / speed);
   while (remaining() > 0) {
     if (!budget_.spend(40 * regime_.objective().cost() + 300) || run_.points.size() >= mostPoints) {
       run_.stop(Status::CutShort, "The flow used up its budget of work.");
@@ -103,8 +106,10 @@ void Integrator::accept(const Trial& trial) {
 void Integrator::noticeStiffness(double duration) {
   if (!jacobian_ && steps_ % 32 != 0) return;
   if (!jacobian_ && remaining() < 300 * duration) return;
-  const Vec spacing = 1e-6 * now_.site.point.cwiseAbs().cwiseMax(1e-3 * std::max(scale_, largest(now_.site.point)));
-  const Mat jacobian = jacobianOf(field_, now_.site.point, spacing);
+  const Vec& point = now_.site.point;
+  const Vec spacing = 1e-6 * point.cwiseAbs().cwiseMax(1e-3 * std::max(scale_, largest(point)));
+  const Mat jacobian = regime_.held().empty() ? Mat(-regime_.objective().hessian(point, regime_.branches())) : jacobianOf(field_, point, spacing);
+  budget_.spend(40 * regime_.objective().cost());
   const bool stiff = duration * jacobian.norm() > (jacobian_ ? 0.1 : 1);
   jacobian_ = stiff && jacobian.allFinite() ? std::optional(jacobian) : std::nullopt;
 }
@@ -129,12 +134,13 @@ Site Integrator::locateEvent(Trial past, double shortest) {
   // Seams that were clear at the start of the step are roots of smooth functions. The earliest is the event.
   int guard = -1;
   for (int round = 0; round < 100; ++round) {
-    Moment earlier = now_;
-    if (guard >= 0)
-      std::ranges::transform(past.moment->margins, earlier.margins, earlier.margins.begin(),
-                             [](double after, double before) { return after == 0 ? 0 : before; });
-    const int next = breachedGuard(earlier, *past.moment);
-    if (next < 0 || next == guard || now_.margins[next] <= 0) break;
+    // A guard that is only just at its seam came no earlier than the one already found.
+    Moment later = *past.moment;
+    for (int at = 0; guard >= 0 && at < std::ssize(later.margins); ++at) {
+      if (at == guard || later.margins[at] == 0) later.margins[at] = 1;
+    }
+    const int next = breachedGuard(now_, later);
+    if (next < 0 || now_.margins[next] <= 0) break;
     guard = next;
     past = findSeam(guard, past);
   }
@@ -143,7 +149,7 @@ Site Integrator::locateEvent(Trial past, double shortest) {
   const auto overdue = [&](const Trial& trial) {
     if (!trial.moment) return false;
     for (int at = 0; at < std::ssize(now_.margins); ++at) {
-      if (trial.moment->margins[at] < 0 && at != guard && (guard < 0 || now_.margins[at] <= 0)) return true;
+      if (trial.moment->margins[at] < 0 && at != guard) return true;
     }
     return !regime_.slides(trial.moment->site);
   };
@@ -202,8 +208,10 @@ std::optional<Site> Integrator::stall() {
   regime_.objective().enclose(Box{point, point}.grown(Vec::Constant(100 * near)), {}, around);
   if (around.functions.back().value.partial) {
     run_.stop(Status::LeftDomain, "The flow has reached the edge of the domain of f.");
-  } else {
+  } else if (now_.velocity.norm() > 1e3 * leg_.firstVelocity.norm()) {
     run_.stop(Status::Diverged, "The flow blows up in finite time.");
+  } else {
+    run_.stop(Status::CutShort, "The flow cannot be followed accurately past this point.");
   }
   return {};
 }

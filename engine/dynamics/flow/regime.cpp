@@ -118,10 +118,30 @@ Regime::Tip Regime::nextTip(const Vec& point, const Vec& velocity) const {
     const double time = -jets_[cone].value / gradientOf(jets_[cone]).dot(velocity);
     if (time > 0 && time < tip.time) std::tie(tip.time, nearest) = std::pair(time, cone);
   }
-  for (const Seam& seam : objective_.seams()) {
-    if (nearest >= 0 && seam.cone == nearest) tip.terms.push_back(seam.function);
-  }
+  if (nearest >= 0) tip.terms = termsOf(nearest);
   return tip;
+}
+
+Vec Regime::awayFromAxis(const Site& site) const {
+  if (cones_.empty()) return Vec::Zero();
+  std::vector<Rounded> values;
+  objective_.evaluate(site, branches_, values);
+  objective_.evaluate(site.point, branches_, jets_);
+  for (const int cone : cones_) {
+    if (values[cone].value != 0) continue;
+    const Normals normals(jets_, termsOf(cone));
+    const Vec outward = start_.velocity - normals.tangential(start_.velocity);
+    if (normals.rank() == 2 && outward.norm() < 1e-2 * start_.velocity.norm()) return outward.normalized();
+  }
+  return Vec::Zero();
+}
+
+std::vector<int> Regime::termsOf(int cone) const {
+  std::vector<int> terms;
+  for (const Seam& seam : objective_.seams()) {
+    if (seam.cone == cone) terms.push_back(seam.function);
+  }
+  return terms;
 }
 
 }  // namespace crease

@@ -37,6 +37,10 @@ class Regime {
   /// The stratum's normals across which the gradient really jumps. Seams that cancel are held, but are no kinks.
   [[nodiscard]] std::vector<Vec> jumps(const Site& site) const;
 
+  /// If the regime leaves a cone's axis almost along it, the unit normal to the axis that it leaves by; otherwise zero.
+  /// The field turns infinitely fast around the axis, so the integrator has to start a hair away from it.
+  [[nodiscard]] Vec awayFromAxis(const Site& site) const;
+
   /// The cone whose tip is nearest in time at this velocity.
   struct Tip {
     double time = infinity;
@@ -45,6 +49,8 @@ class Regime {
   [[nodiscard]] Tip nextTip(const Vec& point, const Vec& velocity) const;
 
  private:
+  [[nodiscard]] std::vector<int> termsOf(int cone) const;
+
   const Objective& objective_;
   Descent start_;
   Branches branches_;

@@ -6,10 +6,12 @@
 namespace crease {
 namespace {
 
+constexpr int mostStalls = 100;
 constexpr size_t mostRegimes = 100'000;
 
 void followRegimes(const RunRequest& request, Budget& budget, Trajectory& flow, std::vector<Leg>& legs) {
   double shortest = 0;
+int stalls = 0;
   for (std::optional<Site> site = Site::at(request.start); site;) {
     const Regime regime(request.objective, *site);
     Integrator integrator(regime, *site, request.time, flow, budget);
@@ -31,7 +33,8 @@ void followRegimes(const RunRequest& request, Budget& budget, Trajectory& flow, 
                        integrator.elapsed() <= std::max(2 * shortest, 1e-15 * request.time);
     const double moment = std::max(integrator.elapsed(), 1e-16 * largest(leg.point) / leg.firstVelocity.norm());
     shortest = stuck ? std::min(4 * moment, 1e-6 * request.time) : 0;
-    if (site && legs.size() >= mostRegimes) {
+    stalls = integrator.elapsed() <= 2e-6 * request.time && leg.length <= 1e-7 * largest(leg.point) ? stalls + 1 : 0;
+    if (site && (legs.size() >= mostRegimes || stalls > mostStalls + std::ssize(request.objective.seams()))) {
       flow.stop(Status::CutShort, "The flow met more kinks than its budget allows.");
       return;
     }
