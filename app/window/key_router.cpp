@@ -23,9 +23,9 @@ bool KeyRouter::eventFilter(QObject* target, QEvent* event) {
   const bool slides =
       qobject_cast<QAbstractSlider*>(target) != nullptr || qobject_cast<QAbstractItemView*>(target) != nullptr;
   const bool presses = qobject_cast<QAbstractButton*>(target) != nullptr || qobject_cast<QComboBox*>(target) != nullptr;
-  if (!(moves && slides) && !(key->key() == Qt::Key_Space && presses)) return false;
-  event->accept();
-  return true;
+  const bool claimed = (moves && slides) || (key->key() == Qt::Key_Space && presses);
+  if (claimed) event->accept();
+  return claimed;
 }
 
 }  // namespace crease
