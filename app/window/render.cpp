@@ -35,7 +35,7 @@ Reel plannedReel(const RenderOptions& options) {
     throw InputError(fmt::format("The size {}x{} is out of range: each side has {} to {} pixels.", options.width,
                                  options.height, leastSide, limits::pixelsPerSide));
   }
-  if (reel.format->evenSides) reel.size += QSize(options.width % 2, options.height % 2);
+  if (reel.format->isFilm()) reel.size += QSize(options.width % 2, options.height % 2);
   if (reel.format->isFilm() && options.duration) reel.frames = frameCount(*options.duration, options.fps);
   if (std::isnan(options.fps) || options.fps < leastFps || options.fps > mostFps) {
     throw InputError(fmt::format("The rate (fps) must be from {} to {} frames a second.", leastFps, mostFps));

@@ -53,6 +53,27 @@ class RenderTest : public QObject {
     QCOMPARE(probeFilm(render.folder.filePath("Ü_50%d:1.mp4")), "h264,322,242,bt709,12");
   }
 
+  void aFilmEndsOnTheStillInTheSameColours() {
+    Render render;
+    QCOMPARE(render.run("--view map --size 640x480 -o still.png"), 0);
+    QCOMPARE(render.run("--view map --size 640x480 --duration 0.5 -o a.mp4"), 0);
+    QCOMPARE(QProcess::execute("ffmpeg",
+                               {"-v", "error", "-i", render.folder.filePath("a.mp4"), "-sws_flags",
+                                "accurate_rnd+full_chroma_int", "-update", "1", render.folder.filePath("last.png")}),
+             0);
+    const auto blurred = [&](const char* name) {
+      return QImage(render.folder.filePath(name)).scaled(40, 30, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    };
+    const QImage still = blurred("still.png");
+    const QImage last = blurred("last.png");
+    QCOMPARE(last.size(), QSize(40, 30));
+    for (int index = 0; index < 40 * 30; ++index) {
+      const QPoint at(index % 40, index / 40);
+      for (const auto channel : std::array<int (*)(QRgb), 3>{qRed, qGreen, qBlue})
+        QVERIFY(std::abs(channel(still.pixel(at)) - channel(last.pixel(at))) <= 6);
+    }
+  }
+
   void refusalsNameTheirCause_data() {
     QTest::addColumn<int>("status");
     QTest::addColumn<QString>("cause");

@@ -207,7 +207,7 @@ class WindowTest : public QObject {
     QVERIFY(user.picture().box.size().x() < 2 && (user.pixelOf(Vec(-1.5, -1, 0)) - to).manhattanLength() <= 4);
     const QPoint onGraphPanel = user.pixelOf(user.picture().box.lo, onGraph);
     user.drag(onGraphPanel, onGraphPanel + QPoint(50, 25));
-    QCOMPARE(user.scene().camera, (Camera{-80, 40}));
+    QCOMPARE(user.scene().camera, (Camera{Camera{}.azimuth - 20, Camera{}.elevation + 10}));
   }
 
   void runsAreEditedAndRemoved() {

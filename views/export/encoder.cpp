@@ -30,7 +30,7 @@ Encoder::Encoder(const Format& format, const std::filesystem::path& file, QSize 
                         "-f",
                         "rawvideo",
                         "-pixel_format",
-                        Q_BYTE_ORDER == Q_LITTLE_ENDIAN ? "bgra" : "argb",
+                        "yuv420p",
                         "-video_size",
                         QString("%1x%2").arg(size.width()).arg(size.height()),
                         "-framerate",
@@ -51,7 +51,7 @@ Encoder::~Encoder() {
 }
 
 void Encoder::add(const QImage& frame) {
-  ffmpeg_.write(reinterpret_cast<const char*>(frame.constBits()), frame.sizeInBytes());
+  ffmpeg_.write(converter_.convert(frame));
   while (ffmpeg_.bytesToWrite() > 0) {
     checkpoint_();
     if (ffmpeg_.state() == QProcess::NotRunning || ffmpeg_.error() == QProcess::WriteError) fail();

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "views/export/formats.h"
+#include "views/export/yuv.h"
 
 namespace crease {
 
@@ -16,7 +17,7 @@ class Encoder {
           std::function<void()> checkpoint);
   ~Encoder();
 
-  /// The frame must be in `QImage::Format_RGB32`.
+  /// The frame must be in `QImage::Format_RGB32`, with even sides.
   void add(const QImage& frame);
   void finish();
 
@@ -24,6 +25,7 @@ class Encoder {
   [[noreturn]] void fail();
 
   QProcess ffmpeg_;
+  YuvConverter converter_;
   std::function<void()> checkpoint_;
 };
 

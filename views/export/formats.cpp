@@ -10,12 +10,10 @@ namespace crease {
 std::span<const Format> formats() {
   static const std::vector<Format> table{
       {"png", "PNG picture"},
-      {"mp4", "MP4 film", true,
-       split(
-           "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bilinear,format=yuv420p -c:v libx264 -preset veryfast "
-           "-crf 18 -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -movflags +faststart "
-           "-f mp4",
-           ' ')},
+      {"mp4", "MP4 film",
+       split("-c:v libx264 -preset veryfast -crf 18 -colorspace bt709 -color_primaries bt709 -color_trc bt709 "
+             "-color_range tv -movflags +faststart -f mp4",
+             ' ')},
   };
   return table;
 }

@@ -11,7 +11,6 @@ namespace crease {
 struct Format {
   std::string extension;  ///< Without the dot.
   std::string title;
-  bool evenSides = false;
   std::vector<std::string> encoding;  ///< ffmpeg's output options. Empty for a still.
 
   [[nodiscard]] bool isFilm() const { return !encoding.empty(); }
