@@ -13,6 +13,10 @@ foreach(file IN LISTS engine_tests)
   crease_test(${file} crease_engine)
 endforeach()
 
+add_executable(benchmark benchmarks/benchmark.cpp)
+set_target_properties(benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(benchmark PRIVATE crease_engine)
+
 if(NOT CREASE_ENGINE_ONLY)
   file(GLOB app_tests CONFIGURE_DEPENDS app/*_test.cpp views/*_test.cpp)
   foreach(file IN LISTS app_tests)

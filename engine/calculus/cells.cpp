@@ -189,6 +189,15 @@ bool visitCells(Linearization& linearization, int dimension, Budget& budget,
   return cutter.run(budget, visit);
 }
 
+bool isOpen(const Corners& corners) {
+  return std::ranges::all_of(corners, [&](const Corner& side) {
+    return std::ranges::any_of(corners, [&](const Corner& corner) {
+      const Rounded height = dot(side.wall, corner.ray);
+      return std::abs(height.value) > 64 * height.error;
+    });
+  });
+}
+
 std::vector<Vec> raysOf(const Corners& corners, int dimension) {
   std::vector<Vec> rays;
   for (const Corner& corner : corners) {

@@ -27,6 +27,9 @@ using Corners = boost::container::small_vector<Corner, 6>;
 bool visitCells(Linearization& linearization, int dimension, Budget& budget,
                 const std::function<void(const Corners&, bool curved)>& visit);
 
+/// Whether the cell is far wider than its rounding. A sliver that is not may lie between two copies of one kink.
+bool isOpen(const Corners& corners);
+
 /// The cell's rays that lie in the first `dimension` axes, at unit length.
 std::vector<Vec> raysOf(const Corners& corners, int dimension);
 

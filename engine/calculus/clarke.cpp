@@ -34,7 +34,8 @@ class DirectionSet {
 /// Rounding grows with each order. Once it shows in the curve, kinks that agree so far cannot be told apart.
 bool blurred(const Approach& approach) {
   double size = 0;
-  for (int order = 1; order < approach.level(); ++order) size = std::max(size, largest(valuesOf(approach.terms[order])));
+  for (int order = 1; order < approach.level(); ++order)
+    size = std::max(size, largest(valuesOf(approach.terms[order])));
   return std::ranges::any_of(approach.terms.back(), [size](const Rounded& part) { return part.error > 1e-7 * size; });
 }
 
@@ -95,12 +96,13 @@ class Explorer {
     std::vector<Ray> ties;
     DirectionSet seen;
     const bool finished = visitCells(*level, dimension_, budget, [&](const Corners& corners, bool isCurved) {
+      if (goesDeeper_) findTies(corners, level->approach().axis, seen, ties);
+      if (!isOpen(corners)) return;
       if (isCurved) {
         curved.push_back(raysOf(corners, dimension_));
       } else {
         record(level->gradient());
       }
-      if (goesDeeper_) findTies(corners, level->approach().axis, seen, ties);
     });
     complete_ = complete_ && finished && level->reliable();
     if (!finished) scatter(*level);
@@ -154,7 +156,8 @@ class Explorer {
       }
       offer(corner.ray);
       offer(next.ray);
-      if (dimension_ < 3 || !walls_.insert(valuesOf(corner.ray).normalized() + valuesOf(next.ray).normalized())) continue;
+      if (dimension_ < 3 || !walls_.insert(valuesOf(corner.ray).normalized() + valuesOf(next.ray).normalized()))
+        continue;
       tangentSurfaces_ = true;
       const bool affordable = deeperBudget_.spend(200.0 * first_->tape().size());
       const WallSurvey survey = affordable ? surveyWall(*first_, values_, corner, next) : WallSurvey{{}, false};
@@ -235,7 +238,7 @@ class Explorer {
   double error_ = 0;
   bool complete_ = true;
   bool tangentSurfaces_ = false;
- DirectionSet walls_;
+  DirectionSet walls_;
   int explored_ = 0;
   DirectionSet lines_;
 };

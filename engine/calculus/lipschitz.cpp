@@ -136,7 +136,7 @@ class Inspection {
     const auto jumpsNear = [&](const Vec& point) {
       const std::optional<Site> onSeam = project(objective_, point, std::array{node.test});
       return onSeam && largest(onSeam->point - point) <= 2 * largest(site_.point - point) &&
- jumpsAt({onSeam->point, 4 * onSeam->radius});
+             jumpsAt({onSeam->point, 4 * onSeam->radius});
     };
     if (jumpsAt(site_) || seenNearby(jumpsNear)) {
       throw DomainError(

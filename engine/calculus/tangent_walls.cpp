@@ -14,7 +14,8 @@ Ray between(const Corner& from, const Corner& to, Rounded share) {
 
 /// How far each surface stands off the wall along a ray, for every choice of branches. A flat switch counts as a
 /// surface too, by its own value against zero. Nothing if there are too many choices.
-std::vector<double> standoffs(const Linearization& first, const std::vector<Rounded>& values, const Ray& ray, int axis, int across) {
+std::vector<double> standoffs(const Linearization& first, const std::vector<Rounded>& values, const Ray& ray, int axis,
+                              int across) {
   Linearization level(first.tape(), values, {{first.approach().terms.front(), ray}, axis});
   std::vector<double> offsets;
   const bool listed = level.reliable() && level.forEachBranching(6, [&] {
@@ -44,16 +45,19 @@ bool addRoots(const Vec& samples, std::vector<double>& roots) {
 
 }  // namespace
 
-WallSurvey surveyWall(const Linearization& first, const std::vector<Rounded>& values, const Corner& from, const Corner& to) {
+WallSurvey surveyWall(const Linearization& first, const std::vector<Rounded>& values, const Corner& from,
+                      const Corner& to) {
   int axis = 0;
   int across = 0;
   valuesOf(from.wall).cwiseAbs().maxCoeff(&across);
   (valuesOf(between(from, to, Rounded(0.5))).cwiseAbs() - 9 * Vec::Unit(across)).maxCoeff(&axis);
   std::array<std::vector<double>, 3> offsets;
-  for (int at = 0; at < 3; ++at) offsets[at] = standoffs(first, values, between(from, to, Rounded(0.25 * (at + 1))), axis, across);
+  for (int at = 0; at < 3; ++at)
+    offsets[at] = standoffs(first, values, between(from, to, Rounded(0.25 * (at + 1))), axis, across);
 
   WallSurvey survey;
-  survey.settled = !offsets[0].empty() && offsets[1].size() == offsets[0].size() && offsets[2].size() == offsets[0].size();
+  survey.settled =
+      !offsets[0].empty() && offsets[1].size() == offsets[0].size() && offsets[2].size() == offsets[0].size();
   std::vector<Vec> surfaces;
   for (size_t at = 0; survey.settled && at < offsets[0].size(); ++at) {
     const Vec surface(offsets[0][at], offsets[1][at], offsets[2][at]);

@@ -93,7 +93,8 @@ std::vector<Vec> convexHull(std::span<const Vec> allPoints, double tolerance, bo
   const std::vector<Vec> points = thinned(allPoints, tolerance / 4);
   const std::vector<double> coordinates = normalized(points, basis);
   const int dimension = static_cast<int>(basis.size());
-  std::vector<int> indices = extremePoints(coordinates, dimension, roughly && dimension == 3 ? "qhull Pp QJ1e-8 W4e-4 Q5 Q8" : "qhull Pp C-1e-13");
+  std::vector<int> indices = extremePoints(
+      coordinates, dimension, roughly && dimension == 3 ? "qhull Pp QJ1e-8 W4e-4 Q5 Q8" : "qhull Pp C-1e-13");
   // Merging facets can fail on nearly coincident points. Joggling does not, but may keep a point on a face.
   if (indices.empty()) indices = extremePoints(coordinates, dimension, "qhull Pp QJ");
   if (indices.empty()) throw std::runtime_error("Qhull could not find a convex hull.");

@@ -112,7 +112,9 @@ class TexPrinter final : public Printer {
 
   static std::string number(const std::string& text) {
     const size_t cut = text.find_first_of("eE");
-    return cut == std::string::npos ? text : fmt::format("{}×10^{{{}}}", text.substr(0, cut), parseNumber(text.substr(cut + 1), "exponent"));
+    return cut == std::string::npos
+               ? text
+               : fmt::format("{}×10^{{{}}}", text.substr(0, cut), parseNumber(text.substr(cut + 1), "exponent"));
   }
 
   [[nodiscard]] std::string base(const Syntax& syntax) const {

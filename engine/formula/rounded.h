@@ -26,7 +26,8 @@ struct Rounded {
   /// The result of an operation that can cancel.
   static Rounded settled(double number, double inherited) {
     const double bound = inherited + unit * std::abs(number);
-    return Rounded(std::abs(number) <= 2 * bound && bound < infinity ? 0 : number, bound);
+    return std::abs(number) <= 2 * bound && bound < infinity ? Rounded(0, bound + std::abs(number))
+                                                             : Rounded(number, bound);
   }
 
   [[nodiscard]] int sign() const { return static_cast<int>(value > 0) - static_cast<int>(value < 0); }

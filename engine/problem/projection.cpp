@@ -43,17 +43,23 @@ std::optional<Site> project(const Objective& objective, const Vec& start, std::s
   thread_local std::vector<Jet> jets;
   thread_local std::vector<Rounded> rounded;
   Vec point = start;
-  double reach = 0;
-  for (int iteration = 0; iteration < 60; ++iteration) {
+  double previous = infinity;
+  int stagnant = 0;
+  for (int iteration = 0; iteration < 60 && stagnant < 6; ++iteration) {
     objective.evaluate(point, branches, jets);
     const Normals normals(jets, functions, movable);
-    const Vec step = normals.newtonStep(jets);
+    Vec step = normals.newtonStep(jets);
     if (!step.allFinite()) return {};
+    // Steps that halve are on their way to a double root, which is exactly two of them away.
+    if (std::abs(largest(step) / previous - 0.5) < 1e-4) step *= 2;
     point += step;
     // A coordinate that cancelled to rounding noise is zero: the junction at the origin is not at 1e-33.
-    reach = std::max(reach, largest(step));
-    point = (point.array().abs() <= 8 * Rounded::unit * step.array().abs()).select(0, point);
-    if (largest(step) > 1e-9 * std::max(largest(point), 1e-6 * reach)) continue;
+
+    point = (point.array().abs() <= 1e-12 * step.array().abs()).select(0, point);
+    // Steps that stop shrinking have reached the functions' own rounding, which near the origin exceeds the point's.
+    const bool shrinking = largest(step) < 0.9 * std::exchange(previous, largest(step));
+    stagnant += shrinking ? 0 : 1;
+    if (shrinking && largest(step) > 1e-9 * largest(point) && iteration < 8) continue;
 
     Site site = Site::at(point);
     objective.evaluate(site, branches, rounded);
@@ -63,7 +69,6 @@ std::optional<Site> project(const Objective& objective, const Vec& start, std::s
     }
     objective.evaluate(site, branches, rounded);
     if (std::ranges::all_of(functions, [&](int function) { return rounded[function].value == 0; })) return site;
-    if (largest(step) <= 4 * Rounded::unit * largest(point)) break;
   }
   return {};
 }

@@ -101,7 +101,8 @@ class ClarkeTest : public QObject {
       std::vector<Vec> expected;
       for (const std::string& vertex : split(vertices, ';')) expected.push_back(pointOf(vertex));
       const Subdifferential set = clarkeOf(formula, point);
-      CHECK(gap(set.vertices, expected, dimensionOf(point)) < 1e-12, "{} has {} vertices", formula, set.vertices.size());
+      CHECK(gap(set.vertices, expected, dimensionOf(point)) < 1e-12, "{} has {} vertices", formula,
+            set.vertices.size());
       CHECK(set.exact && set.vertices.size() == expected.size(), "{}", formula);
     }
   }
@@ -117,10 +118,17 @@ class ClarkeTest : public QObject {
   }
 
   static void refusesWhereThereIsNoSet() {
-    const std::vector<std::array<const char*, 3>> cases{
-        {"log(x)", "-1", "log"}, {"1/(x+y-0.3)", "0.1,0.2", "division"}, {"tan(x)", "1.5707963267948966", "tan"},
-        {"sqrt(abs(x))", "0", "Lipschitz"}, {"abs(xy)^0.5", "0,0", "Lipschitz"}, {"x^1.5", "0", "power"}, {"x^0.5", "-1", "sqrt"},
-        {"if(x<0,0,1)", "0", "jumps"}, {"if(x>0,y^2,0)", "0,0", "jumps"}, {"exp(exp(x))", "10", "overflows"}, {"max(log(x),0)", "0", "log"}};
+    const std::vector<std::array<const char*, 3>> cases{{"log(x)", "-1", "log"},
+                                                        {"1/(x+y-0.3)", "0.1,0.2", "division"},
+                                                        {"tan(x)", "1.5707963267948966", "tan"},
+                                                        {"sqrt(abs(x))", "0", "Lipschitz"},
+                                                        {"abs(xy)^0.5", "0,0", "Lipschitz"},
+                                                        {"x^1.5", "0", "power"},
+                                                        {"x^0.5", "-1", "sqrt"},
+                                                        {"if(x<0,0,1)", "0", "jumps"},
+                                                        {"if(x>0,y^2,0)", "0,0", "jumps"},
+                                                        {"exp(exp(x))", "10", "overflows"},
+                                                        {"max(log(x),0)", "0", "log"}};
     for (const auto& item : cases) {
       const std::string complaint = refusal([&] { clarkeOf(item[0], item[1]); });
       CHECK(complaint.find(item[2]) != std::string::npos, "{}: {}", item[0], complaint);
@@ -139,7 +147,10 @@ class ClarkeTest : public QObject {
       const Subdifferential set = clarkeOf(formula, dimension == 2 ? "0,0" : "0,0,0");
       QVERIFY(set.exact && set.minNorm.isZero(0));
       QCOMPARE(set.vertices.size(), dimension == 2 ? 400U : 200U * 199 + 2);
-      const auto support = [&](const Vec& d) { return std::accumulate(normals.begin(), normals.end(), 0.0, [&](double sum, const Vec& n) { return sum + std::abs(n.dot(d)); }); };
+      const auto support = [&](const Vec& d) {
+        return std::accumulate(normals.begin(), normals.end(), 0.0,
+                               [&](double sum, const Vec& n) { return sum + std::abs(n.dot(d)); });
+      };
       QVERIFY(gap(set.vertices, support, dimension) < 1e-10);
     }
   }
@@ -154,7 +165,9 @@ class ClarkeTest : public QObject {
       std::vector<Vec> sampled;
       for (int trial = 0; trial < 20'000; ++trial) {
         const Vec p = random.point(1);
-        const auto slope = [&](int axis) { return (objective->value(p + 1e-9 * Vec::Unit(axis)) - objective->value(p)) / 1e-9; };
+        const auto slope = [&](int axis) {
+          return (objective->value(p + 1e-9 * Vec::Unit(axis)) - objective->value(p)) / 1e-9;
+        };
         const Vec gradient = Vec(slope(0), slope(1), slope(2)).array().round();
         if (std::ranges::count(sampled, gradient) == 0) sampled.push_back(gradient);
       }
@@ -174,11 +187,14 @@ class ClarkeTest : public QObject {
       const std::string a = random.nested(1, &RandomFormulas::curved);
       const std::string b = random.nested(1, &RandomFormulas::curved);
       // Both parts are shifted to zero at the origin, where they then tie.
-      const std::string parts = fmt::format("u = {} - ({}); v = {} - ({}); ", a, objectiveOf(a, 3)->value(Vec::Zero()), b, objectiveOf(b, 3)->value(Vec::Zero()));
+      const std::string parts = fmt::format("u = {} - ({}); v = {} - ({}); ", a, objectiveOf(a, 3)->value(Vec::Zero()),
+                                            b, objectiveOf(b, 3)->value(Vec::Zero()));
       const char* origin = dimension == 2 ? "0,0" : "0,0,0";
       const Subdifferential plain = clarkeOf(parts + "max(u,v)", origin);
-      for (const char* spelling : {"(u+v+abs(u-v))/2", "v+relu(u-v)", "u+v-min(v,u)", "if(u<v,v,u)", "max(0.1u,0.1v)*10+abs(3u)-3abs(u)"}) {
-        CHECK(gap(clarkeOf(parts + spelling, origin).vertices, plain.vertices, dimension) < 1e-11, "{}{}", parts, spelling);
+      for (const char* spelling :
+           {"(u+v+abs(u-v))/2", "v+relu(u-v)", "u+v-min(v,u)", "if(u<v,v,u)", "max(0.1u,0.1v)*10+abs(3u)-3abs(u)"}) {
+        CHECK(gap(clarkeOf(parts + spelling, origin).vertices, plain.vertices, dimension) < 1e-11, "{}{}", parts,
+              spelling);
       }
     }
   }

@@ -6,9 +6,11 @@ using namespace crease::testing;
 
 namespace {
 
-Trajectory runOf(const Objective& objective, const char* method, const Vec& start, double length, const SettingValues& settings = {}) {
+Trajectory runOf(const Objective& objective, const char* method, const Vec& start, double length,
+                 const SettingValues& settings = {}) {
   Budget budget(1e8);
-  return runMethod(findMethod(method), {objective, {}, start, static_cast<int>(std::min(length, 1e7)), length, settings}, budget);
+  return runMethod(findMethod(method),
+                   {objective, {}, start, static_cast<int>(std::min(length, 1e7)), length, settings}, budget);
 }
 
 Trajectory flowOf(const std::string& formula, const std::string& start, double time) {
@@ -86,9 +88,13 @@ class DynamicsTest : public QObject {
     for (const auto& [formula, start, time, end, events] : solutions) {
       const Trajectory flow = flowOf(formula, start, time);
       const std::string what = fmt::format("{} from {}: {}", formula, start, eventsText(flow));
-      CHECK((flow.points.back() - end).norm() < 1e-8 && flow.times.back() == time && flow.events.size() == events.size(), "{}", what);
+      CHECK(
+          (flow.points.back() - end).norm() < 1e-8 && flow.times.back() == time && flow.events.size() == events.size(),
+          "{}", what);
       for (size_t at = 0; at < events.size(); ++at) {
-        CHECK(nameOf(flow.events[at].kind) == events[at].first && std::abs(flow.events[at].time / events[at].second - 1) < 1e-8, "{}", what);
+        CHECK(nameOf(flow.events[at].kind) == events[at].first &&
+                  std::abs(flow.events[at].time / events[at].second - 1) < 1e-8,
+              "{}", what);
       }
       const bool rests = !events.empty() && events.back().first == std::string("rest");
       CHECK((flow.status == Status::Stationary) == (rests || flow.points.front() == end), "{}", what);
@@ -108,12 +114,22 @@ class DynamicsTest : public QObject {
   // From Lukšan and Vlček's collection of nonsmooth problems: CB2, DEM, LQ, Mifflin 1 and Wolfe.
   static void flowsReachPublishedOptima() {
     const std::vector<std::tuple<const char*, const char*, double>> problems{
-        {"max(x^2+y^4,(2-x)^2+(2-y)^2,2exp(y-x))", "1,-0.1", 1.9522245}, {"max(5x+y,-5x+y,x^2+y^2+4y)", "1,1", -3},
-        {"max(-x-y,-x-y+x^2+y^2-1)", "-0.5,-0.5", -std::sqrt(2)}, {"-x+20max(x^2+y^2-1,0)", "0.8,0.6", -1},
+        {"max(x^2+y^4,(2-x)^2+(2-y)^2,2exp(y-x))", "1,-0.1", 1.9522245},
+        {"max(5x+y,-5x+y,x^2+y^2+4y)", "1,1", -3},
+        {"max(-x-y,-x-y+x^2+y^2-1)", "-0.5,-0.5", -std::sqrt(2)},
+        {"-x+20max(x^2+y^2-1,0)", "0.8,0.6", -1},
         {"5norm(3max(x,abs(y)),4y)+9min(x-abs(y),0)+relu(-x)^9", "3,2", -8}};
     for (const auto& [formula, start, optimum] : problems) {
       const Trajectory flow = flowOf(formula, start, 100);
       CHECK(std::abs(flow.values.back() - optimum) < 1e-7, "{}: {}", formula, eventsText(flow));
+    }
+  }
+
+  static void aFlatConeIsPassed() {
+    for (const char* formula : {"norm(x^2,y)+x+y/2", "norm((x-0.3)^2,y-0.1)+2x+y/2"}) {
+      const Vec end = stepsOf(formula, "1,0.5", 200'000, "1e-5").points.back();
+      const Trajectory flow = flowOf(formula, "1,0.5", 2);
+      CHECK((flow.points.back() - end).norm() < 1e-4, "{}: {}", formula, eventsText(flow));
     }
   }
 
@@ -145,18 +161,23 @@ class DynamicsTest : public QObject {
       formula += fmt::format("+abs({}*(x-0.1)+{}*(y+0.3))", normal.x(), normal.y());
     }
     const Trajectory flow = flowOf(formula, "1,2", 1);
-    CHECK(flow.status == Status::Stationary && (flow.points.back() - Vec(0.1, -0.3, 0)).norm() < 1e-13, "{}", eventsText(flow));
+    CHECK(flow.status == Status::Stationary && (flow.points.back() - Vec(0.1, -0.3, 0)).norm() < 1e-13, "{}",
+          eventsText(flow));
   }
 
-  // f(z(0)) - f(z(T)) is the integral of the squared speed. Chords are a little shorter than the path, hence the tolerance.
+  // f(z(0)) - f(z(T)) is the integral of the squared speed. Chords are a little shorter than the path, hence the
+  // tolerance.
   static void randomFlowsKeepTheEnergyIdentity() {
-    const unsigned count = qEnvironmentVariableIsSet("CREASE_TRIALS") ? qEnvironmentVariableIntValue("CREASE_TRIALS") : 600;
+    const unsigned count =
+        qEnvironmentVariableIsSet("CREASE_TRIALS") ? qEnvironmentVariableIntValue("CREASE_TRIALS") : 600;
     int failures = 0;
-for (unsigned seed = 0; seed < count; ++seed) {
+    for (unsigned seed = 0; seed < count; ++seed) {
       const int dimension = 1 + static_cast<int>(seed % 3);
       RandomFormulas random(seed, dimension);
-      const std::string formula = random.nested(3, seed % 4 == 0 ? &RandomFormulas::linear : &RandomFormulas::curved) +
-                                  (seed % 5 == 0 ? "+norm(" + random.linear() + "," + random.curved() + ")" : "");
+      const std::string formula =
+          random.nested(3, seed % 4 == 0 ? &RandomFormulas::linear : &RandomFormulas::curved) +
+          (seed % 5 == 0 && dimension > 1 ? "+norm(" + random.linear() + "+1," + random.linear() + "+0.3x+0.7y+x^2/7)"
+                                          : "");
       const Vec start = seed % 2 == 0 ? random.point(2) : Vec(random.point(1.4).array().round());
       const Trajectory flow = runOf(*objectiveOf(formula, dimension), "flow", start, 2);
       if (largest(flow.points.back()) > 100) continue;  // It ran off through ever more kinks.
@@ -166,7 +187,8 @@ for (unsigned seed = 0; seed < count; ++seed) {
         if (duration > 0) energy += (flow.points[at] - flow.points[at - 1]).squaredNorm() / duration;
       }
       const double drop = flow.values.front() - flow.values.back();
-      const std::string what = fmt::format("{} from {}: {} points, {}", formula, textOf(start), flow.points.size(), eventsText(flow).substr(0, 300));
+      const std::string what = fmt::format("{} from {}: {} points, {}", formula, textOf(start), flow.points.size(),
+                                           eventsText(flow).substr(0, 300));
       const bool orderly = flow.times.back() == 2 && flow.points.size() < 20'000 && flow.events.size() < 200;
       if (!orderly || std::abs(energy - drop) > 1e-3 * drop + 1e-10) {
         qWarning("%s", fmt::format("energy {}, drop {}: {}", energy, drop, what).c_str());
@@ -183,11 +205,13 @@ for (unsigned seed = 0; seed < count; ++seed) {
       RandomFormulas random(seed, dimension);
       std::array<std::string, 6> parts;
       for (std::string& part : parts) part = random.linear();
-      const std::string formula = fmt::format("abs({}+1)+max({}^2/4,{},1)+norm({},{})+{}/2", parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]);
+      const std::string formula = fmt::format("abs({}+1)+max({}^2/4,{},1)+norm({},{})+{}/2", parts[0], parts[1],
+                                              parts[2], parts[3], parts[4], parts[5]);
       const auto objective = objectiveOf(formula, dimension);
       const Vec start = random.point(2);
       const Vec end = runOf(*objective, "subgradient", start, 40'000, {{"step", "5e-5"}}).points.back();
-      CHECK((runOf(*objective, "flow", start, 2).points.back() - end).norm() < 2e-3, "{} from {}", formula, textOf(start));
+      CHECK((runOf(*objective, "flow", start, 2).points.back() - end).norm() < 2e-3, "{} from {}", formula,
+            textOf(start));
     }
   }
 

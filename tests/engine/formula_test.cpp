@@ -95,15 +95,17 @@ class FormulaTest : public QObject {
   static void keepsItsLimits() {
     QCOMPARE(valueOf(repeated("(", 500) + "x" + repeated(")", 500)), 2.0);
     for (const char* opening : {"(", "-", "2^", "sin ", "√", "abs(", R"(\frac{)", "sin^("}) {
-      CHECK(refusal([&] { parseFormula(repeated(opening, 50'000) + "x"); }).find("500") != std::string::npos, "{}", opening);
+      CHECK(refusal([&] { parseFormula(repeated(opening, 50'000) + "x"); }).find("500") != std::string::npos, "{}",
+            opening);
     }
     QCOMPARE(valueOf("x" + repeated("+|x|", 100'000)), 200'002.0);
     QVERIFY(refusal([] { parseFormula(repeated("x+", 600'000)); }).find("1 MB") != std::string::npos);
   }
 
   static void survivesNoise() {
-    const std::array pieces{"x", "y", "2", "1e", ".", "|", "‖", "(", ")", "{", "}", ",", ";", "=", "<", "+", "-", "^", "/", "max", "if", "sin",
-                            "√", "²", "_", "\\", "\\frac", "\\left", "u", " ", "\n", "\xff", "f("};
+    const std::array pieces{"x", "y", "2", "1e", ".",      "|",      "‖", "(", ")",   "{",    "}",
+                            ",", ";", "=", "<",  "+",      "-",      "^", "/", "max", "if",   "sin",
+                            "√", "²", "_", "\\", "\\frac", "\\left", "u", " ", "\n",  "\xff", "f("};
     RandomFormulas random(1, 2);
     int accepted = 0;
     for (int trial = 0; trial < 30'000; ++trial) {

@@ -29,7 +29,8 @@ double meshError(const Landscape& landscape) {
     for (int i = 0; i <= 6; ++i) {
       for (int j = 0; i + j <= 6; ++j) {
         const Vec point = (i * mesh.points[a] + j * mesh.points[b] + (6 - i - j) * mesh.points[c]) / 6;
-        worst = std::max(worst, std::abs(landscape.objective->value(flat(point)) - point.z()) / landscape.frame.pixel.z());
+        worst =
+            std::max(worst, std::abs(landscape.objective->value(flat(point)) - point.z()) / landscape.frame.pixel.z());
       }
     }
   }
@@ -38,7 +39,8 @@ double meshError(const Landscape& landscape) {
 
 double coveredArea(const Mesh& mesh) {
   double area = 0;
-  for (const auto& [a, b, c] : mesh.triangles) area += (mesh.points[b] - mesh.points[a]).cross(mesh.points[c] - mesh.points[a]).z() / 2;
+  for (const auto& [a, b, c] : mesh.triangles)
+    area += (mesh.points[b] - mesh.points[a]).cross(mesh.points[c] - mesh.points[a]).z() / 2;
   return area;
 }
 
@@ -52,7 +54,8 @@ int cracks(const Landscape& landscape) {
       const int from = triangle[side];
       const int to = triangle[(side + 1) % 3];
       if (!inner.contains(flat(surface.mesh.points[from] + surface.mesh.points[to]) / 2)) continue;
-      balance[std::minmax(surface.places[from], surface.places[to])] += surface.places[from] < surface.places[to] ? 1 : -1;
+      balance[std::minmax(surface.places[from], surface.places[to])] +=
+          surface.places[from] < surface.places[to] ? 1 : -1;
     }
   }
   return static_cast<int>(std::ranges::count_if(balance, [](const auto& edge) { return edge.second != 0; }));
@@ -60,7 +63,9 @@ int cracks(const Landscape& landscape) {
 
 int sheets(const Surface& surface) {
   std::map<int, int> parent;
-  const std::function<int(int)> root = [&](int place) { return parent.try_emplace(place, place).first->second == place ? place : parent[place] = root(parent[place]); };
+  const std::function<int(int)> root = [&](int place) {
+    return parent.try_emplace(place, place).first->second == place ? place : parent[place] = root(parent[place]);
+  };
   for (const auto& triangle : surface.mesh.triangles) {
     for (const int vertex : triangle) parent[root(surface.places[vertex])] = root(surface.places[triangle[0]]);
   }
@@ -94,13 +99,15 @@ class LandscapeTest : public QObject {
 
   static void theCreaseIsOneCleanCurveAtAnyZoom() {
     for (const double reach : {3.0, 0.7, 1e-2, 1e-5, 1e-8}) {
-      const Landscape landscape = landscapeOf(valley, Box{Vec(0.3, -0.82, 0), Vec(0.3, -0.82, 0)}.grown(reach * Vec(1, 1, 0)));
+      const Landscape landscape =
+          landscapeOf(valley, Box{Vec(0.3, -0.82, 0), Vec(0.3, -0.82, 0)}.grown(reach * Vec(1, 1, 0)));
       const Curves crease = kinkCurves(landscape.frame, landscape.surface);
       CHECK(crease.lines.size() == 1 && cracks(landscape) == 0, "{} lines at {}", crease.lines.size(), reach);
       const std::vector<Vec>& line = crease.lines.front();
       for (size_t at = 1; at < line.size(); ++at) {
         const Vec p = (line[at - 1] + line[at]) / 2;
-        const double away = std::abs(p.y() - 2 * p.x() * p.x() + 1) / std::hypot(1, 4 * p.x()) / landscape.frame.pixel.x();
+        const double away =
+            std::abs(p.y() - 2 * p.x() * p.x() + 1) / std::hypot(1, 4 * p.x()) / landscape.frame.pixel.x();
         CHECK(away < 0.15, "{} pixels at {}", away, reach);
       }
     }
@@ -123,11 +130,20 @@ class LandscapeTest : public QObject {
 
   static void onlyTrueKinksAreKinks() {
     const double ring = 2 * std::numbers::pi;
-    const std::vector<std::pair<const char*, double>> cases{
-        {"abs(x)", 4}, {"abs(x-0.3)+abs(2x-0.6)", 4}, {"relu(x-0.3)-relu(0.3-x)", 0}, {"huber(x-y,0.7)", 0}, {"abs(x-0.3)^1.5", 0},
-        {"abs(x^2+y^2-1)", ring}, {"abs((x-0.3)^2+(y-0.1)^2-0.0025)", 0.05 * ring}, {"abs((x-0.3)(y-0.1))", 8},
-        {"max(x,y,0)", 4 + std::sqrt(8)}, {"norm(x-0.3,y-0.1)", 0}, {"norm(x-0.3,2x-0.6)", 4}, {"max(0,0.0001-abs(x-0.3))+y", 12},
-        {"if(x<0.3,0,1)", 4}, {"norm(relu(x-0.3),relu(y-0.1))", 4.4}};
+    const std::vector<std::pair<const char*, double>> cases{{"abs(x)", 4},
+                                                            {"abs(x-0.3)+abs(2x-0.6)", 4},
+                                                            {"relu(x-0.3)-relu(0.3-x)", 0},
+                                                            {"huber(x-y,0.7)", 0},
+                                                            {"abs(x-0.3)^1.5", 0},
+                                                            {"abs(x^2+y^2-1)", ring},
+                                                            {"abs((x-0.3)^2+(y-0.1)^2-0.0025)", 0.05 * ring},
+                                                            {"abs((x-0.3)(y-0.1))", 8},
+                                                            {"max(x,y,0)", 4 + std::sqrt(8)},
+                                                            {"norm(x-0.3,y-0.1)", 0},
+                                                            {"norm(x-0.3,2x-0.6)", 4},
+                                                            {"max(0,0.0001-abs(x-0.3))+y", 12},
+                                                            {"if(x<0.3,0,1)", 4},
+                                                            {"norm(relu(x-0.3),relu(y-0.1))", 4.4}};
     for (const auto& [formula, length] : cases) {
       const double found = kinkLength(landscapeOf(formula));
       CHECK(std::abs(found - length) <= 0.01 * length, "{}: {}", formula, found);
@@ -135,7 +151,9 @@ class LandscapeTest : public QObject {
   }
 
   static void tipsAndSpikesAreNotMissed() {
-    const auto lowest = [](const Landscape& landscape) { return *std::ranges::min_element(landscape.surface.mesh.points, {}, [](const Vec& p) { return p.z(); }); };
+    const auto lowest = [](const Landscape& landscape) {
+      return *std::ranges::min_element(landscape.surface.mesh.points, {}, [](const Vec& p) { return p.z(); });
+    };
     QVERIFY((lowest(landscapeOf("norm(x-0.3,y-0.1)")) - Vec(0.3, 0.1, 0)).norm() < 1e-12);
     QVERIFY(lowest(landscapeOf("x/8-exp(-4000((x-0.31)^2+(y-0.17)^2))")).z() < -0.95);
   }
@@ -154,7 +172,9 @@ class LandscapeTest : public QObject {
       const std::string formula = random.nested(3, seed % 3 == 0 ? &RandomFormulas::linear : &RandomFormulas::curved);
       const Box& box = seed % 2 == 0 ? usual : shifted;
       const Landscape landscape = landscapeOf(formula, box);
-      CHECK(std::abs(coveredArea(landscape.surface.mesh) / box.size().head<2>().prod() - 1) < 1e-6 && cracks(landscape) == 0, "{}: {} cracks", formula, cracks(landscape));
+      CHECK(std::abs(coveredArea(landscape.surface.mesh) / box.size().head<2>().prod() - 1) < 1e-6 &&
+                cracks(landscape) == 0,
+            "{}: {} cracks", formula, cracks(landscape));
       CHECK(meshError(landscape) < 0.75, "{}: {}", formula, meshError(landscape));
     }
   }

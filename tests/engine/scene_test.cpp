@@ -15,19 +15,32 @@ using namespace crease::testing;
 namespace {
 
 Scene wholeScene() {
-  return {"It's <b>1</b>\n", R"(\frac{λ}{2}|x| - y^2)", {{"λ", {0.5, -1, 4}}}, {Vec(-1, -0.5, 0), Vec(3, 1e20, 0)}, {0.1, 0.1 + 0.2},
-          {{.method = "flow", .from = {1, 0.1}, .time = 2.5}, {.from = {1, -1}, .steps = 7, .settings = {{"step", "1/(k+1)"}}}},
-          {10, 45, 1.5}, "map", "dark", 3.5, 2};
+  return {"It's <b>1</b>\n",
+          R"(\frac{λ}{2}|x| - y^2)",
+          {{"λ", {0.5, -1, 4}}},
+          {Vec(-1, -0.5, 0), Vec(3, 1e20, 0)},
+          {0.1, 0.1 + 0.2},
+          {{.method = "flow", .from = {1, 0.1}, .time = 2.5},
+           {.from = {1, -1}, .steps = 7, .settings = {{"step", "1/(k+1)"}}}},
+          {10, 45, 1.5},
+          "map",
+          "dark",
+          3.5,
+          2};
 }
 
-const Track& pathOf(const Results& results, int run) { return std::get<Track>(results.picture.overlays[run]->front().shape); }
+const Track& pathOf(const Results& results, int run) {
+  return std::get<Track>(results.picture.overlays[run]->front().shape);
+}
 
 }  // namespace
 
 class SceneTest : public QObject {
   Q_OBJECT
  private slots:
-  static void formatOneOpensWhole() { QVERIFY(loadScene(QFINDTESTDATA("data/format-1.toml").toStdString()) == wholeScene()); }
+  static void formatOneOpensWhole() {
+    QVERIFY(loadScene(QFINDTESTDATA("data/format-1.toml").toStdString()) == wholeScene());
+  }
 
   static void whatIsSavedComesBack() {
     Scene scene = wholeScene();
@@ -38,17 +51,26 @@ class SceneTest : public QObject {
   }
 
   static void handWrittenScenesMayBeShort() {
-    const Scene scene = sceneFromToml("\xEF\xBB\xBF" "formula = 'a|x|'\r\nparameters.a = 3\r\nruns = [{method = 'subgradient', from = [1, 1], settings.step = 0.1}]");
+    const Scene scene = sceneFromToml(
+        "\xEF\xBB\xBF"
+        "formula = 'a|x|'\r\nparameters.a = 3\r\nruns = [{method = 'subgradient', from = [1, 1], settings.step = "
+        "0.1}]");
     QCOMPARE(scene.parameters.at("a").value, 3.0);
     QCOMPARE(scene.runs.at(0).settings.at("step"), "0.1");
   }
 
   static void mistakesNameTheirLine() {
     const std::vector<std::pair<const char*, const char*>> cases{
-        {"formula = 'x'\nprobee = [0]", "Line 2: Unknown key 'probee'. Did you mean 'probe'?"}, {"title = 'x'", "'formula' is missing"},
-        {"formula = 'x'\n\nbox = [[1, 0], [0, 1]]", "Line 3"}, {"formula = 'x'\nprobe = [nan]", "finite"}, {"format = 2\nlayers = 1", "newer Crease"},
-        {"formula = \"\\frac{1}{2}\"", "single quotes"}, {"formula = \"\\max\"", "single quotes"}, {"formula = ", "Line 1"},
-        {"formula = 'x'\n[[runs]]\nmethod = 'subgradient'\nfrom = [1]\nsettings.stpe = 1", "Line 5: Unknown setting 'stpe'"}};
+        {"formula = 'x'\nprobee = [0]", "Line 2: Unknown key 'probee'. Did you mean 'probe'?"},
+        {"title = 'x'", "'formula' is missing"},
+        {"formula = 'x'\n\nbox = [[1, 0], [0, 1]]", "Line 3"},
+        {"formula = 'x'\nprobe = [nan]", "finite"},
+        {"format = 2\nlayers = 1", "newer Crease"},
+        {"formula = \"\\frac{1}{2}\"", "single quotes"},
+        {"formula = \"\\max\"", "single quotes"},
+        {"formula = ", "Line 1"},
+        {"formula = 'x'\n[[runs]]\nmethod = 'subgradient'\nfrom = [1]\nsettings.stpe = 1",
+         "Line 5: Unknown setting 'stpe'"}};
     for (const auto& [text, expected] : cases) {
       const std::string complaint = refusal([toml = text] { sceneFromToml(toml); });
       CHECK(complaint.find(expected) != std::string::npos, "{}", complaint);
@@ -59,7 +81,9 @@ class SceneTest : public QObject {
     const QTemporaryDir folder;
     const std::filesystem::path file = folder.filePath("scene.toml").toStdString();
     saveScene(wholeScene(), file);
-    QVERIFY_THROWS_EXCEPTION(std::runtime_error, PendingFile(file).write([](std::ostream& stream) { (stream << "half").setstate(std::ios::badbit); }));
+    QVERIFY_THROWS_EXCEPTION(std::runtime_error, PendingFile(file).write([](std::ostream& stream) {
+      (stream << "half").setstate(std::ios::badbit);
+    }));
     QVERIFY(loadScene(file) == wholeScene());
     QCOMPARE(std::distance(std::filesystem::directory_iterator(file.parent_path()), {}), 1);
   }
@@ -74,7 +98,10 @@ class SceneTest : public QObject {
   }
 
   static void aFlowKeepsPaceWithTheSteps() {
-    const Results results = studyNow({.formula = "x", .runs = {{.method = "flow", .from = {0, 0}, .time = 1.5}, {.from = {0, 0}, .steps = 2, .settings = {{"step", "0.5^k"}}}}}, {});
+    const Results results = studyNow({.formula = "x",
+                                      .runs = {{.method = "flow", .from = {0, 0}, .time = 1.5},
+                                               {.from = {0, 0}, .steps = 2, .settings = {{"step", "0.5^k"}}}}},
+                                     {});
     QCOMPARE(results.picture.length, 2.0);
     const Track& flow = pathOf(results, 0);
     for (size_t at = 0; at < flow.points.size(); ++at) {
@@ -94,7 +121,8 @@ class SceneTest : public QObject {
   }
 
   static void aBadRunDoesNotSpoilThePicture() {
-    const Results results = studyNow({.formula = "log(x)+y", .runs = {{.from = {-1, 0}}, {.from = {1, 0}, .steps = 2}}}, {});
+    const Results results =
+        studyNow({.formula = "log(x)+y", .runs = {{.from = {-1, 0}}, {.from = {1, 0}, .steps = 2}}}, {});
     QVERIFY(!results.error && results.picture.legend[0].failed && !results.picture.legend[1].failed);
     QVERIFY(studyNow({.formula = "x+"}, {}).error.has_value());
   }

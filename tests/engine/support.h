@@ -30,7 +30,8 @@ std::string refusal(const Action& action) {
   return "accepted";
 }
 
-/// Seeded formulas with small whole coefficients, so that kinks coincide, cancel and touch far more often than by chance.
+/// Seeded formulas with small whole coefficients, so that kinks coincide, cancel and touch far more often than by
+/// chance.
 class RandomFormulas {
  public:
   RandomFormulas(unsigned seed, int dimension) : random_(seed), dimension_(dimension) {}

@@ -36,14 +36,17 @@ const std::vector<Operation> operations{
 // clang-format on
 
 bool same(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
-bool near(double a, double b, double tolerance) { return same(a, b) || std::abs(a - b) <= tolerance * (1 + std::abs(b)); }
+bool near(double a, double b, double tolerance) {
+  return same(a, b) || std::abs(a - b) <= tolerance * (1 + std::abs(b));
+}
 
 template <class Check>
 void forEachPoint(const Check& check) {
   for (const Operation& operation : operations) {
     const auto objective = objectiveOf(operation.formula);
     RandomFormulas random(2, 2);
-    for (int trial = 0; trial < 200 && !QTest::currentTestFailed(); ++trial) check(operation, *objective, random.point(2), random);
+    for (int trial = 0; trial < 200 && !QTest::currentTestFailed(); ++trial)
+      check(operation, *objective, random.point(2), random);
   }
 }
 
@@ -54,7 +57,8 @@ class TapeTest : public QObject {
  private slots:
   static void valuesMatchTheStandardLibrary() {
     forEachPoint([](const Operation& operation, const Objective& objective, const Vec& p, RandomFormulas&) {
-      CHECK(near(objective.value(p), operation.reference(p.x(), p.y()), 1e-13), "{} at {}", operation.formula, textOf(p));
+      CHECK(near(objective.value(p), operation.reference(p.x(), p.y()), 1e-13), "{} at {}", operation.formula,
+            textOf(p));
     });
   }
 
@@ -64,9 +68,11 @@ class TapeTest : public QObject {
       const auto f = [&](const Vec& q) { return operation.reference(q.x(), q.y()); };
       for (const int axis : {0, 1}) {
         const Vec h = 1e-6 * Vec::Unit(axis);
-        CHECK(near(objective.subgradient(p).gradient[axis], (f(p + h) - f(p - h)) / 2e-6, 1e-5), "{} at {}", operation.formula, textOf(p));
+        CHECK(near(objective.subgradient(p).gradient[axis], (f(p + h) - f(p - h)) / 2e-6, 1e-5), "{} at {}",
+              operation.formula, textOf(p));
         const Vec change = (objective.subgradient(p + h).gradient - objective.subgradient(p - h).gradient) / 2e-6;
-        CHECK((objective.hessian(p, {}).col(axis) - change).norm() <= 1e-5 * (1 + change.norm()), "{} at {}", operation.formula, textOf(p));
+        CHECK((objective.hessian(p, {}).col(axis) - change).norm() <= 1e-5 * (1 + change.norm()), "{} at {}",
+              operation.formula, textOf(p));
       }
     });
   }
@@ -80,10 +86,12 @@ class TapeTest : public QObject {
       for (int trial = 0; trial < 10; ++trial) {
         const Vec q = p + reach.cwiseProduct(random.point(1));
         const double value = objective.value(q);
-        CHECK(std::isnan(value) ? bounds.value.partial : bounds.value.contains(value), "{} at {}", operation.formula, textOf(q));
+        CHECK(std::isnan(value) ? bounds.value.partial : bounds.value.contains(value), "{} at {}", operation.formula,
+              textOf(q));
         if (bounds.value.partial) continue;
         const Vec gradient = objective.subgradient(q).gradient;
-        CHECK(bounds.slope[0].contains(gradient.x()) && bounds.slope[1].contains(gradient.y()), "{} at {}", operation.formula, textOf(q));
+        CHECK(bounds.slope[0].contains(gradient.x()) && bounds.slope[1].contains(gradient.y()), "{} at {}",
+              operation.formula, textOf(q));
       }
     });
   }
@@ -99,8 +107,11 @@ class TapeTest : public QObject {
           const Vec p = field.point(at);
           CHECK(same(field.values[at], objective->value(p)), "{} at {}", operation.formula, textOf(p));
           Vec expected = Vec::Constant(undefined);
-          if (refusal([&] { expected = objective->subgradient(p).gradient; }) != "accepted" && !std::isnan(field.values[at])) continue;
-          CHECK(near(field.gradient[0][at], expected.x(), 1e-12) && near(field.gradient[1][at], expected.y(), 1e-12), "{} at {}", operation.formula, textOf(p));
+          if (refusal([&] { expected = objective->subgradient(p).gradient; }) != "accepted" &&
+              !std::isnan(field.values[at]))
+            continue;
+          CHECK(near(field.gradient[0][at], expected.x(), 1e-12) && near(field.gradient[1][at], expected.y(), 1e-12),
+                "{} at {}", operation.formula, textOf(p));
         }
       }
     }
@@ -112,7 +123,8 @@ class TapeTest : public QObject {
     objectiveOf("relu(z)-relu(-z)+abs(x+3y)-10abs(0.1x+0.3y)", 3)->sample(field);
     for (int at = 0; at < field.size(); ++at) {
       const Vec gradient(field.gradient[0][at], field.gradient[1][at], field.gradient[2][at]);
-      CHECK((gradient - Vec::UnitZ()).norm() < 1e-14 && near(field.values[at], field.point(at).z(), 1e-14), "{}", textOf(field.point(at)));
+      CHECK((gradient - Vec::UnitZ()).norm() < 1e-14 && near(field.values[at], field.point(at).z(), 1e-14), "{}",
+            textOf(field.point(at)));
     }
   }
 };

@@ -71,7 +71,9 @@ Vec regularVelocity(const std::vector<Cell>& cells, Germ& germ) {
     for (const Vec& ray : cell.rays) {
       const double speed = -component(germ.toward({{ray, 1e-15}}).gradient, ray);
       if ((speed * ray - velocity).norm() > 1e-7 * size || speed <= 0) continue;
-      const auto shifted = [&](const Vec& direction) -> Vec { return germ.toward({{direction}}).gradient + speed * ray; };
+      const auto shifted = [&](const Vec& direction) -> Vec {
+        return germ.toward({{direction}}).gradient + speed * ray;
+      };
       if (largest(minNorm(shifted).point) <= 1e-11 * size) return speed * ray;
     }
   }

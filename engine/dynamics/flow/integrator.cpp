@@ -31,7 +31,7 @@ Integrator::Integrator(const Regime& regime, const Site& site, double endTime, T
   // The origin gives no scale, and a cone's tip looks the same at every scale, so it would never pass for smooth.
   if (scale_ == 0) scale_ = 1e-3 * std::min(1.0, endTime * leg_.firstVelocity.norm());
   leg_.firstJumps = regime.jumps(site);
-  now_.site.point += 1e-10 * scale_ * regime.awayFromAxis(site);
+
   std::vector<Rounded> values;
   regime.objective().evaluate(site, regime.branches(), values);
   for (size_t at = 0; at < now_.margins.size(); ++at) {
@@ -40,19 +40,18 @@ Integrator::Integrator(const Regime& regime, const Site& site, double endTime, T
 }
 
 std::optional<Site> Integrator::run(double shortest) {
-  const double speed = now_.velocity.norm();
-  double duration = std::max(shortest, 1e-2 * scale_ / speed);
+  double duration = std::max(shortest, 1e-2 * scale_ / now_.velocity.norm());
+  hopOffTip();
   while (remaining() > 0) {
     if (!budget_.spend(40 * regime_.objective().cost() + 300) || run_.points.size() >= mostPoints) {
       run_.stop(Status::CutShort, "The flow used up its budget of work.");
       return {};
     }
     const Regime::Tip tip = regime_.nextTip(now_.site.point, now_.velocity);
-    const bool atTip = tip.time <= std::max(1e-10 * elapsed_, 1e-13 * scale_ / speed) && tip.time <= remaining();
-    if (const auto site = atTip ? regime_.land(now_.site.point, tip.terms) : std::nullopt)
-      return arrive(*site, tip.time);
+    clearance_ = tip.clearance;
+    if (std::optional<Site> site = reachTip(tip)) return site;
 
-    duration = std::min({duration, endTime_ / fewestSteps, atTip ? infinity : 0.7 * tip.time});
+    duration = std::min({duration, endTime_ / fewestSteps, std::max(0.7 * tip.time, 1e-11 * elapsed_)});
     if (duration > 0.999 * remaining()) duration = remaining();
     if (elapsed_ + duration == elapsed_) return stall();
     Trial trial = attempt(duration);
@@ -75,13 +74,41 @@ std::optional<Site> Integrator::run(double shortest) {
   return {};
 }
 
+/// Steps towards a tip shrink geometrically, so the last hair's breadth is a straight line.
+std::optional<Site> Integrator::reachTip(const Regime::Tip& tip) {
+  const double speed = now_.velocity.norm();
+  const bool imminent = tip.time <= std::max(1e-10 * elapsed_, 1e-13 * scale_ / speed);
+  // A flat cone, such as norm(x^2, y), is within rounding of zero well before its tip.
+  const bool flat = tip.clearance <= 1e-11 * scale_ && tip.time <= 1e-4 * std::min(elapsed_, scale_ / speed);
+  const std::optional<Site> site =
+      (imminent || flat) && tip.time <= remaining() ? regime_.land(now_.site.point, tip.terms) : std::nullopt;
+  if (!site) return {};
+  return arrive(
+      *site, imminent ? tip.time : std::max(0.0, (site->point - now_.site.point).dot(now_.velocity)) / square(speed));
+}
+
+/// The field turns infinitely fast around a tip, so the first hair's breadth from it is a straight line.
+void Integrator::hopOffTip() {
+  const std::optional<Vec> outward = regime_.awayFromTip(now_.site);
+  if (!outward) return;
+  const double duration = std::min(1e-8 * scale_ / now_.velocity.norm(), remaining());
+  const double shortfall = std::max(0.0, 1e-10 * scale_ - duration * outward->norm());
+  const Vec point = now_.site.point + duration * now_.velocity + shortfall * outward->normalized();
+  std::optional<Moment> moment = momentAt(regime_, point, regime_.velocity(point));
+  if (!moment) return;
+  for (double& margin : moment->margins) margin = std::max(margin, 0.0);
+  accept({duration, std::move(moment), 0});
+}
+
 Integrator::Trial Integrator::attempt(double duration) const {
   const Vec& from = now_.site.point;
   const Step step =
       jacobian_ ? stiffStep(field_, from, *jacobian_, duration) : explicitStep(field_, from, now_.velocity, duration);
   // Each coordinate has its own tolerance, so that a tiny one that is about to grow keeps its digits.
   const double floor = 1e-4 * std::max({scale_, largest(step.point), 1e-290});
-  const Vec allowed = tolerance * from.cwiseAbs().cwiseMax(step.point.cwiseAbs()).cwiseMax(floor);
+  // Near a cone's tip the field depends on the bearing from it, which must stay right however near the tip is.
+  const Vec allowed = (tolerance * from.cwiseAbs().cwiseMax(step.point.cwiseAbs()).cwiseMax(floor))
+                          .cwiseMin(1e-4 * clearance_ + 1e-15 * std::max(floor, largest(from)));
   const double error = largest(step.error.cwiseQuotient(allowed));
   std::optional<Moment> moment = momentAt(regime_, step.point, step.velocity);
   const bool usable = moment && step.error.allFinite() && std::isfinite(moment->value);
@@ -108,7 +135,8 @@ void Integrator::noticeStiffness(double duration) {
   if (!jacobian_ && remaining() < 300 * duration) return;
   const Vec& point = now_.site.point;
   const Vec spacing = 1e-6 * point.cwiseAbs().cwiseMax(1e-3 * std::max(scale_, largest(point)));
-  const Mat jacobian = regime_.held().empty() ? Mat(-regime_.objective().hessian(point, regime_.branches())) : jacobianOf(field_, point, spacing);
+  const Mat jacobian = regime_.held().empty() ? Mat(-regime_.objective().hessian(point, regime_.branches()))
+                                              : jacobianOf(field_, point, spacing);
   budget_.spend(40 * regime_.objective().cost());
   const bool stiff = duration * jacobian.norm() > (jacobian_ ? 0.1 : 1);
   jacobian_ = stiff && jacobian.allFinite() ? std::optional(jacobian) : std::nullopt;
@@ -140,7 +168,7 @@ Site Integrator::locateEvent(Trial past, double shortest) {
       if (at == guard || later.margins[at] == 0) later.margins[at] = 1;
     }
     const int next = breachedGuard(now_, later);
-    if (next < 0 || now_.margins[next] <= 0) break;
+    if (next < 0 || now_.margins[next] <= 0 || past.duration == 0) break;
     guard = next;
     past = findSeam(guard, past);
   }

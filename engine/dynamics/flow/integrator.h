@@ -30,6 +30,8 @@ class Integrator {
   [[nodiscard]] Trial attempt(double duration) const;
   [[nodiscard]] bool breaks(const Trial& trial) const;
   [[nodiscard]] double remaining() const { return endTime_ - leg_.time - elapsed_; }
+  std::optional<Site> reachTip(const Regime::Tip& tip);
+  void hopOffTip();
   void accept(const Trial& trial);
   void noticeStiffness(double duration);
   Site locateEvent(Trial past, double shortest);
@@ -46,6 +48,7 @@ class Integrator {
   Moment now_;
   double elapsed_ = 0;  ///< Counted from the leg's start, so that a steep leg late in a run keeps its digits.
   double scale_;
+  double clearance_ = infinity;  ///< To the nearest tip.
   int steps_ = 0;
   std::optional<Mat> jacobian_;  ///< Kept while the field is stiff.
 };

@@ -33,11 +33,13 @@ Regime::Regime(const Objective& objective, const Site& site) : objective_(object
   held_.assign(normals.functions().begin(),
                normals.functions().begin() + std::min(normals.rank(), objective.dimension() - 1));
 
+  const double slack =
+      held_.empty() ? 0 : 1e-9 * std::max(largest(site.point), 1e-3) * gradientOf(jets_[held_.front()]).norm();
   for (size_t at = 0; at < seams.size(); ++at) {
     const Seam& seam = seams[at];
     if (std::ranges::count(held_, seam.function) > 0) continue;
     if (seam.cone < 0 || branches_[at] == tipBranch) {
-      guards_.push_back({seam.function, seam.cone < 0 ? branches_[at] : 0});
+      guards_.push_back(seam.cone < 0 ? Guard{seam.function, branches_[at]} : Guard{seam.function, 0, slack});
     } else if (cones_.empty() || cones_.back() != seam.cone) {
       cones_.push_back(seam.cone);
     }
@@ -74,6 +76,12 @@ bool Regime::slides(const Site& site) const {
   if (held_.empty()) return true;
   const Vec along = velocity(site.point);
   const Vec normal = gradientOf(jets_[held_.front()]);
+  // A cone that is held within its slack is no longer at its tip, so its germ would not say.
+  if (std::ranges::any_of(guards_, [this](const Guard& guard) {
+        return guard.side == 0 && std::abs(jets_[guard.function].value) > 1e-30 &&
+               gradientOf(jets_[guard.function]).norm() < 1e6 * guard.slack;
+      }))
+    return true;
   if (!otherSide_.empty()) {
     if (!pushesBack(gradientOf(jets_.back()), heldSide_ * normal)) return false;
     objective_.evaluate(site.point, otherSide_, jets_);
@@ -116,24 +124,28 @@ Regime::Tip Regime::nextTip(const Vec& point, const Vec& velocity) const {
   int nearest = -1;
   for (const int cone : cones_) {
     const double time = -jets_[cone].value / gradientOf(jets_[cone]).dot(velocity);
+
     if (time > 0 && time < tip.time) std::tie(tip.time, nearest) = std::pair(time, cone);
+  }
+  for (const Seam& seam : objective_.seams()) {
+    if (seam.cone < 0 || jets_[seam.cone].value == 0) continue;
+    tip.clearance = std::fmin(tip.clearance, jets_[seam.cone].value / gradientOf(jets_[seam.function]).norm());
   }
   if (nearest >= 0) tip.terms = termsOf(nearest);
   return tip;
 }
 
-Vec Regime::awayFromAxis(const Site& site) const {
-  if (cones_.empty()) return Vec::Zero();
+std::optional<Vec> Regime::awayFromTip(const Site& site) const {
+  if (cones_.empty()) return {};
   std::vector<Rounded> values;
   objective_.evaluate(site, branches_, values);
   objective_.evaluate(site.point, branches_, jets_);
   for (const int cone : cones_) {
-    if (values[cone].value != 0) continue;
     const Normals normals(jets_, termsOf(cone));
-    const Vec outward = start_.velocity - normals.tangential(start_.velocity);
-    if (normals.rank() == 2 && outward.norm() < 1e-2 * start_.velocity.norm()) return outward.normalized();
+    if (values[cone].value == 0 && normals.rank() > 0)
+      return Vec(start_.velocity - normals.tangential(start_.velocity));
   }
-  return Vec::Zero();
+  return {};
 }
 
 std::vector<int> Regime::termsOf(int cone) const {

@@ -12,6 +12,9 @@ namespace crease {
 struct Guard {
   int function;
   int side;  ///< The sign that it keeps. Zero for a term of a cone that is held at its tip.
+  /// How far such a term may stray. One with no slope, as in norm(x^2, y), must get clear of rounding before the cone
+  /// is let go.
+  double slack = 0;
 };
 
 /// The smooth law that the flow follows from one event to the next: minus the gradient of one piece, projected on the
@@ -37,13 +40,13 @@ class Regime {
   /// The stratum's normals across which the gradient really jumps. Seams that cancel are held, but are no kinks.
   [[nodiscard]] std::vector<Vec> jumps(const Site& site) const;
 
-  /// If the regime leaves a cone's axis almost along it, the unit normal to the axis that it leaves by; otherwise zero.
-  /// The field turns infinitely fast around the axis, so the integrator has to start a hair away from it.
-  [[nodiscard]] Vec awayFromAxis(const Site& site) const;
+  /// If the site is at a cone's tip or on its axis, and the regime leaves it: the part of the velocity that does.
+  [[nodiscard]] std::optional<Vec> awayFromTip(const Site& site) const;
 
   /// The cone whose tip is nearest in time at this velocity.
   struct Tip {
     double time = infinity;
+    double clearance = infinity;  ///< The distance to the nearest tip of any cone.
     std::vector<int> terms;
   };
   [[nodiscard]] Tip nextTip(const Vec& point, const Vec& velocity) const;

@@ -53,7 +53,7 @@ std::optional<Moment> momentAt(const Regime& regime, const Vec& point, const Vec
   moment.margins.reserve(regime.guards().size());
   for (const Guard& guard : regime.guards()) {
     const double value = values[guard.function].value;
-    moment.margins.push_back(guard.side == 0 ? -std::abs(value) : guard.side * value);
+    moment.margins.push_back(guard.side == 0 ? std::min(0.0, guard.slack - std::abs(value)) : guard.side * value);
   }
   return moment;
 }

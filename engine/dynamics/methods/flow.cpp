@@ -11,7 +11,7 @@ constexpr size_t mostRegimes = 100'000;
 
 void followRegimes(const RunRequest& request, Budget& budget, Trajectory& flow, std::vector<Leg>& legs) {
   double shortest = 0;
-int stalls = 0;
+  int stalls = 0;
   for (std::optional<Site> site = Site::at(request.start); site;) {
     const Regime regime(request.objective, *site);
     Integrator integrator(regime, *site, request.time, flow, budget);
