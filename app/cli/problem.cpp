@@ -8,6 +8,7 @@
 #include "engine/basics/text.h"
 #include "engine/calculus/formula_objective.h"
 #include "engine/dynamics/method.h"
+#include "engine/formula/tokens.h"
 #include "engine/scene/gallery.h"
 #include "engine/scene/scene_file.h"
 
@@ -101,7 +102,8 @@ void applyParameters(const Options& options, Scene& scene) {
       pointingInto(setting.second, [&] { learn(parseSchedule(setting.second)); });
   }
   for (const std::string& parameter : options.parameters) {
-    const auto [name, text] = assignment(parameter, "--param");
+    auto [name, text] = assignment(parameter, "--param");
+    if (std::ranges::count(known, name) == 0) name = greekLetter(name);
     const double value = parseNumber(text, "--param " + name);
     Slider& slider =
         scene.parameters.try_emplace(choice(name, "parameter", known), Slider::around(value)).first->second;

@@ -38,7 +38,8 @@ double CurvedCell::flaw(const Sample& a, const Sample& b, const Sample& middle) 
   const double bulge = (middle.gradient - nearestOnSegment(middle.gradient, a.gradient, b.gradient)).norm();
   const bool nearKink = std::min({a.clearance, b.clearance, middle.clearance}) < angle / 2;
   if (angle > 0.5) return infinity;
-  return nearKink ? std::max(bulge, angle * extent_ / 2) : bulge;
+  // On an arc a kink is a point, and cheap to pin down: its gradients are corners of the set.
+  return nearKink ? std::max(bulge, angle * extent_ * (rays_.size() == 2 ? 1e7 : 0.5)) : bulge;
 }
 
 bool CurvedCell::trace(double tolerance, Budget& budget) {

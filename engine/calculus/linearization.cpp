@@ -22,6 +22,11 @@ Directions withAxes(std::span<const Ray> directions) {
 
 Branch branchOf(double side) { return side > 0 ? positiveBranch : side == 0 ? freeBranch : negativeBranch; }
 
+/// The derivative of a p-norm by one of its terms, from that term over the norm.
+Rounded coneSlope(Rounded share, double p) {
+  return p == 2 ? share : Rounded(share.sign()) * power(Rounded(std::abs(share.value), share.error), p - 1);
+}
+
 void accumulate(Form& sum, Rounded weight, const Form& part) {
   const bool plain = weight.value == 1 && weight.error == 0;
   const auto add = [&](Rounded& to, Rounded from) { to = to + (plain ? from : chain(weight, from)); };
@@ -90,7 +95,7 @@ void Linearization::describe(int slot, const std::vector<Rounded>& values, const
     own.tied = order >= approach_.level();
     if (own.tied) return;
     for (const Seam& seam : tape_.seamsOf(slot))
-      add(seam.function, coefficient(seam.function, order) / coefficient(slot, order));
+      add(seam.function, coneSlope(coefficient(seam.function, order) / coefficient(slot, order), node.constant.value));
   } else if (node.op == Op::Add || node.op == Op::Subtract) {
     add(node.a, Rounded(1));
     add(node.b, Rounded(node.op == Op::Add ? 1 : -1));
@@ -153,6 +158,13 @@ std::span<const Linearization::Term> Linearization::termsOf(int slot) const {
 }
 
 void Linearization::combine(int slot) {
+  // A plain sum at the first level is most of the work when many kinks meet.
+  if (const Node& node = tape_[slot]; node.op == Op::Add && approach_.axis < 0) {
+    const Ray& a = forms_[node.a].gradient;
+    const Ray& b = forms_[node.b].gradient;
+    forms_[slot].gradient = {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+    return;
+  }
   Form sum{{}, slots_[slot].source};
   if (tape_[slot].op == Op::Input) sum.gradient[tape_[slot].index] = Rounded(1);
   for (const Term& term : termsOf(slot)) accumulate(sum, term.weight, forms_[term.slot]);
@@ -192,14 +204,21 @@ Branch Linearization::flatSide(int slot, std::span<const Ray> directions) const 
 
 size_t Linearization::followCone(int slot, std::span<const Ray> directions) {
   const std::span<const Seam> seams = tape_.seamsOf(slot);
+  const double p = tape_[slot].constant.value;
   forms_[slot] = {};
   for (size_t deciding = 0; deciding < directions.size(); ++deciding) {
     const auto rate = [&](const Seam& seam) { return dot(normal(seam.function), directions[deciding]); };
-    Rounded length;
-    for (const Seam& seam : seams) length = length + square(Rounded(rate(seam).value));
-    if (length.value == 0) continue;
-    length = apply(Op::Sqrt, length);
-    for (const Seam& seam : seams) accumulate(forms_[slot], Rounded(rate(seam).value) / length, forms_[seam.function]);
+    double size = 0;
+    for (const Seam& seam : seams) size = std::max(size, std::abs(rate(seam).value));
+    if (size == 0) continue;
+    Rounded sum;
+    for (const Seam& seam : seams) {
+      const Rounded part(rate(seam).value / size);
+      sum = sum + part * coneSlope(part, p);
+    }
+    const Rounded length = Rounded(size) * compute(Op::Norm, sum, sum, p);
+    for (const Seam& seam : seams)
+      accumulate(forms_[slot], coneSlope(Rounded(rate(seam).value) / length, p), forms_[seam.function]);
     return deciding;
   }
   return directions.size();

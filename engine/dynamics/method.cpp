@@ -27,7 +27,7 @@ const Method& findMethod(std::string_view name) {
 }
 
 Trajectory runMethod(const Method& method, RunRequest request, Budget& budget) {
-  if (method.continuous && !(request.time >= 0 && request.time <= divergence)) {
+  if (method.continuous && (request.time < 0 || request.time > divergence)) {
     throw InputError("The time must be between 0 and 1e100.");
   }
   if (!method.continuous && (request.steps < 0 || request.steps > limits::steps)) {

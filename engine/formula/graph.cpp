@@ -54,7 +54,7 @@ int Graph::binary(Op op, int a, int b) {
 
 int Graph::unary(Op op, int a) {
   if (op == Op::Negate && nodes_[a].op == Op::Negate) return nodes_[a].a;
-  if (op == Op::Square && nodes_[a].op == Op::Norm) return nodes_[a].a;
+  if (op == Op::Square && nodes_[a].op == Op::Norm && nodes_[a].constant.value == 2) return nodes_[a].a;
   return binary(op, a, a);
 }
 
@@ -77,10 +77,14 @@ int Graph::norm(std::vector<int> terms) {
     sum = binary(Op::Add, sum, unary(Op::Square, term));
     hasTip = hasTip && !isConstant(term);
   }
-  if (!hasTip) return unary(Op::Sqrt, sum);
-  const int cone = unary(Op::Norm, sum);
-  coneTerms_.try_emplace(cone, std::move(terms));
-  return cone;
+  return hasTip ? cone(sum, std::move(terms), Rounded(2)) : unary(Op::Sqrt, sum);
+}
+
+int Graph::cone(int sum, std::vector<int> terms, Rounded p) {
+  if (terms.size() == 1) return abs(terms.front());
+  const int node = add({.op = Op::Norm, .a = sum, .b = sum, .constant = p});
+  coneTerms_.try_emplace(node, std::move(terms));
+  return node;
 }
 
 int Graph::power(int base, int exponent) {
@@ -88,7 +92,9 @@ int Graph::power(int base, int exponent) {
   Rounded order = nodes_[exponent].constant;
   const double whole = std::round(order.value);
   if ((order - Rounded(whole)).value == 0) order = Rounded(whole);
-  if (isConstant(base) || order.value == 0) return binary(Op::Raise, base, constant(order));
+  if (isConstant(base)) return binary(Op::Raise, base, constant(order));
+  // Spelled so that it stays undefined where the base is.
+  if (order.value == 0) return binary(Op::Add, constant(1), binary(Op::Multiply, constant(0), base));
 
   // (|u|^p)^q is |u|^(pq), which may well be Lipschitz where the inner power is not.
   const Node inner = nodes_[base];
@@ -106,6 +112,9 @@ int Graph::wholePower(int base, double exponent) {
 }
 
 int Graph::realPower(int base, Rounded exponent) {
+  if (const Rounded p = Rounded(1) / exponent; p.value > 1 && p.value != 2) {
+    if (std::vector<int> terms = asSumOfPowers(*this, base, p); !terms.empty()) return cone(base, std::move(terms), p);
+  }
   if (const std::vector<int> terms = asSumOfSquares(*this, base); !terms.empty()) {
     const int root = norm(terms);
     if (nodes_[root].op != Op::Sqrt) return power(root, constant(exponent * Rounded(2)));

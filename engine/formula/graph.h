@@ -17,7 +17,7 @@ struct Node {
   int b = -1;
   int test = -1;     ///< A switch's switching function.
   int index = -1;    ///< An input's number. On a tape, also the first seam of a switch or a cone.
-  Rounded constant;  ///< A constant's value, or a power's exponent.
+  Rounded constant;  ///< A constant's value, a power's exponent, or a cone's p.
 };
 
 /// An expression in which equal parts are stored once and constants are folded. Operands come before their users.
@@ -29,7 +29,7 @@ class Graph {
   int binary(Op op, int a, int b);
   int unary(Op op, int a);
 
-  /// Whole exponents become products, and roots of sums of squares become cones.
+  /// Whole exponents become products, and p-th roots of sums of p-th powers become cones.
   int power(int base, int exponent);
   int abs(int a);
   int max(int a, int b) { return choice(Op::Max, binary(Op::Subtract, a, b), a, b); }
@@ -48,7 +48,7 @@ class Graph {
   [[nodiscard]] bool is(int node, double value) const {
     return isConstant(node) && nodes_[node].constant.value == value;
   }
-  /// The expressions whose squares a cone adds up.
+  /// The expressions u whose |u|^p a cone adds up.
   [[nodiscard]] const std::vector<int>& termsOf(int cone) const { return coneTerms_.at(cone); }
 
   /// Which nodes `outputs` depend on.
@@ -58,6 +58,7 @@ class Graph {
   using Key = std::tuple<Op, int, int, int, int, std::uint64_t>;
 
   int add(const Node& node);
+  int cone(int sum, std::vector<int> terms, Rounded p);
   int wholePower(int base, double exponent);
   int realPower(int base, Rounded exponent);
 

@@ -36,7 +36,7 @@ enum class Op : std::uint8_t {
   Tanh,
   Softplus,
   Sigmoid,
-  Norm,  ///< A cone: the square root of a sum of squares whose terms are known.
+  Norm,  ///< A cone: the p-th root of a sum of p-th powers whose terms are known. Nearly always p = 2.
   // Switches: `a` where the test is positive and `b` elsewhere. They differ only in what else is known about them.
   Abs,
   Max,
@@ -51,7 +51,7 @@ constexpr bool isSwitch(Op op) { return op >= Op::Abs; }
 
 inline double square(double a) { return a * a; }
 inline double divide(double a, double b) { return b == 0 ? undefined : a / b; }
-/// A function of one argument, from Sqrt to Norm.
+/// A function of one argument, from Sqrt to Sigmoid.
 double apply(Op op, double a);
 double raise(double a, double b);
 inline double power(double a, double exponent) { return raise(a, exponent); }
@@ -80,7 +80,7 @@ T slopeOf(Op op, const T& a, const Value& value) {
       const T level = value();
       return level * (T(1.0) - level);
     }
-    default: return T(0.5) / value();  // Sqrt and Norm
+    default: return T(0.5) / value();  // Sqrt
   }
 }
 
@@ -96,6 +96,7 @@ template <class T>
     case Op::Negate: return -a;
     case Op::Square: return square(a);
     case Op::Power: return power(a, exponent);
+    case Op::Norm: return exponent == 2 ? apply(Op::Sqrt, a) : power(a, 1 / exponent);
     default: return apply(op, a);
   }
 }

@@ -253,7 +253,11 @@ class Parser {
     if (items.parts.size() == 1 && items.parts.front().form == Form::List)
       items = Syntax(std::move(items.parts.front()));
     refuseComparisons(items, 0);
-    return {Form::Call, items.parts.size() > 1 ? "norm" : "abs", std::move(items.parts), place};
+    const std::string order = peek().kind == Kind::NormOrder ? take().text : "2";
+    if (order == "2" || items.parts.size() == 1)
+      return {Form::Call, items.parts.size() > 1 ? "norm" : "abs", std::move(items.parts), place};
+    for (Syntax& part : items.parts) part = joined(Form::Call, "abs", std::move(part));
+    return {order == "1" ? Form::Sum : Form::Call, order == "1" ? "" : "max", std::move(items.parts), place};
   }
 
   Syntax root(const Token& sign) {
@@ -267,6 +271,7 @@ class Parser {
 
   Syntax fraction(const Token& sign) {
     const auto part = [&] {
+      if (peek().kind == Kind::Name) return name(take());
       if (peek().text != "{") throw InputError("Write a fraction as \\frac{a}{b}.", sign.place);
       return group();
     };

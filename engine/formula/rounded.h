@@ -54,7 +54,7 @@ inline Rounded square(Rounded a) { return a * a; }
 inline Rounded apply(Op op, Rounded a) {
   if (op == Op::Tan && apply(Op::Cos, a).value == 0) return Rounded(undefined);
   const double value = apply(op, a.value);
-  if (a.value == 0 && (op == Op::Sqrt || op == Op::Norm)) return Rounded(0, std::sqrt(a.error));
+  if (a.value == 0 && op == Op::Sqrt) return Rounded(0, std::sqrt(a.error));
   const double inherited = a.error == 0 ? 0 : std::abs(slopeOf(op, a.value, [value] { return value; })) * a.error;
   return Rounded::settled(value, inherited + 2 * Rounded::unit * std::abs(value));
 }

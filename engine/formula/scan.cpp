@@ -65,6 +65,8 @@ const std::map<std::string_view, Kind>& signs() {
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
 bool isLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
+bool isGreek(std::string_view letter) { return letter >= "Α" && letter <= "ω"; }
+
 class Scanner {
  public:
   std::vector<Token> run(std::string_view text) {
@@ -84,8 +86,7 @@ class Scanner {
 
  private:
   static std::string complaint(std::string_view typed) {
-    if (typed == "_")
-      return "A subscript belongs on a name, as in x_1. For a norm write norm(x, y), |x| + |y| or max(|x|, |y|).";
+    if (typed == "_") return "A subscript belongs on a name, as in x_1, or is the 1, 2 or \\infty of a norm.";
     if (typed.size() == 1 && (typed[0] < ' ' || typed[0] > '~')) return "This character is not part of a formula.";
     return fmt::format("'{}' is not part of a formula.", typed);
   }
@@ -105,8 +106,9 @@ class Scanner {
 
   /// Takes the longest key of `table` that comes next.
   template <class Value>
-  const std::pair<const std::string_view, Value>* takeFrom(const std::map<std::string_view, Value>& table) {
-    for (size_t bytes = std::min<size_t>(4, rest_.size()); bytes > 0; --bytes) {
+  const std::pair<const std::string_view, Value>* takeFrom(const std::map<std::string_view, Value>& table,
+                                                           size_t longest = 4) {
+    for (size_t bytes = std::min(longest, rest_.size()); bytes > 0; --bytes) {
       if (const auto found = table.find(rest_.substr(0, bytes)); found != table.end()) {
         take(bytes);
         return &*found;
@@ -151,13 +153,24 @@ class Scanner {
       return true;
     }
     if (peek() == '\\') return command();
+    if (normOrder()) return true;
     if (const std::string exponent = takeAll(superscripts()); !exponent.empty())
       return scanInstead("^(" + exponent + ")");
     const std::string_view start = rest_;
     take(1);
     takeWhile([](unsigned char byte) { return (byte & 0xC0U) == 0x80U; });
     const std::string_view letter = start.substr(0, start.size() - rest_.size());
-    return letter >= "Α" && letter <= "ω" && word(letter);
+    return isGreek(letter) && word(letter);
+  }
+
+  bool normOrder() {
+    static const Spellings orders{{"_1", "1"},   {"_{1}", "1"}, {"₁", "1"},        {"_2", "2"},
+                                  {"_{2}", "2"}, {"₂", "2"},    {"_\\infty", "∞"}, {"_{\\infty}", "∞"},
+                                  {"_inf", "∞"}, {"_∞", "∞"},   {"∞", "∞"}};
+    if (tokens_.empty() || (tokens_.back().text != "|" && tokens_.back().text != "‖")) return false;
+    const auto* order = takeFrom(orders, 9);
+    if (order != nullptr) emit(Kind::NormOrder, order->second);
+    return order != nullptr;
   }
 
   bool number() {
@@ -204,7 +217,7 @@ class Scanner {
     const std::string_view name = takeWhile(isLetter);
     if (const auto found = commands().find(name); found != commands().end()) {
       const std::string_view plain = found->second;
-      return plain >= "Α" && plain <= "ω" ? word(plain) : scanInstead(plain);
+      return isGreek(plain) ? word(plain) : scanInstead(plain);
     }
     if (name == "left" || name == "right") {
       nextBar_ = name == "left" ? Kind::OpenBar : Kind::CloseBar;
@@ -236,6 +249,11 @@ class Scanner {
 };
 
 }  // namespace
+
+std::string greekLetter(const std::string& name) {
+  const auto found = commands().find(name);
+  return found != commands().end() && isGreek(found->second) ? std::string(found->second) : name;
+}
 
 std::vector<Token> scan(std::string_view text) { return Scanner().run(text); }
 

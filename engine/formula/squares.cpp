@@ -137,7 +137,40 @@ std::vector<int> completedSquares(Graph& graph, int node) {
   return terms;
 }
 
+/// The node as a base and a constant exponent, looking through the products that whole powers become.
+std::pair<int, Rounded> asPower(const Graph& graph, int at, int depth = 0) {
+  const Node& node = graph[at];
+  if (node.op == Op::Power) return {node.a, node.constant};
+  if (depth > 16 || (node.op != Op::Square && node.op != Op::Multiply)) return {at, Rounded(1)};
+  const auto [base, exponent] = asPower(graph, node.b, depth + 1);
+  if (node.op == Op::Square) return {base, Rounded(2) * exponent};
+  return base == node.a ? std::pair(base, exponent + Rounded(1)) : std::pair(at, Rounded(1));
+}
+
 }  // namespace
+
+std::vector<int> asSumOfPowers(Graph& graph, int node, Rounded p) {
+  std::vector<int> terms;
+  for (std::vector<int> open{node}; !open.empty();) {
+    int at = open.back();
+    open.pop_back();
+    if (graph[at].op == Op::Add && terms.size() + open.size() < mostVisits) {
+      open.insert(open.end(), {graph[at].b, graph[at].a});
+      continue;
+    }
+    Rounded weight(1);
+    if (const Node part = graph[at]; part.op == Op::Multiply && graph.isConstant(part.a) != graph.isConstant(part.b)) {
+      weight = graph[graph.isConstant(part.a) ? part.a : part.b].constant;
+      at = graph.isConstant(part.a) ? part.b : part.a;
+    }
+    const auto [base, exponent] = asPower(graph, at);
+    const bool isAbs = graph[base].op == Op::Abs;
+    if (weight.value <= 0 || (exponent - p).value != 0 || (!isAbs && std::fmod(exponent.value, 2) != 0)) return {};
+    terms.push_back(
+        graph.binary(Op::Multiply, graph.constant(raise(weight, Rounded(1) / p)), isAbs ? graph[base].a : base));
+  }
+  return terms;
+}
 
 std::vector<int> asSumOfSquares(Graph& graph, int node) {
   const std::vector<int> terms = spelledSquares(graph, node);

@@ -27,6 +27,7 @@ enum class Kind : std::uint8_t {
   Bar,  ///< A bar that `pairBars` turns into one of the next two.
   OpenBar,
   CloseBar,
+  NormOrder,  ///< The 1, 2 or ∞ under a closing bar.
   Comma,
   Compare,
   Equals,
@@ -42,7 +43,7 @@ struct Token {
 
 inline bool endsOperand(Kind kind) {
   return kind == Kind::Number || kind == Kind::Word || kind == Kind::Name || kind == Kind::Close ||
-         kind == Kind::CloseBar;
+         kind == Kind::CloseBar || kind == Kind::NormOrder;
 }
 
 inline bool startsOperand(Kind kind) {
@@ -58,6 +59,9 @@ std::vector<Token> splitWords(const std::vector<Token>& tokens, const std::vecto
 
 /// Decides which bars open and which close. `varying` are the names that are not constants.
 void pairBars(std::vector<Token>& tokens, const std::vector<std::string>& varying);
+
+/// λ for "lambda", and so on. Any other name stays as it is.
+std::string greekLetter(const std::string& name);
 
 /// The names that `tokens` define, as in `u = x^2; ...`.
 std::vector<std::string> definedNames(const std::vector<Token>& tokens);

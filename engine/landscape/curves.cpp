@@ -49,7 +49,7 @@ void join(const Frame& frame, const std::vector<Arc>& arcs, Curves& curves) {
     return frame.inPixels(arcs[end / 2][1 - end % 2].point - arcs[end / 2][end % 2].point).head<2>().normalized();
   };
   const auto extend = [&](int from, std::vector<Vec>& line) {
-    while (from >= 0) {
+    while (true) {
       const auto [first, last] = endsAt.equal_range(arcs[from / 2][1 - from % 2].key);
       int best = -1;
       for (auto entry = first; entry != last; ++entry) {
@@ -59,7 +59,8 @@ void join(const Frame& frame, const std::vector<Arc>& arcs, Curves& curves) {
             (best < 0 || heading(end).dot(heading(from)) > heading(best).dot(heading(from))))
           best = end;
       }
-      if ((from = best) < 0) return;
+      if (best < 0) return;
+      from = best;
       used[from / 2] = true;
       trace(frame, arcs[from / 2][from % 2], arcs[from / 2][1 - from % 2], line);
     }
@@ -98,10 +99,11 @@ End crossing(const Surface& surface, int a, int b, double level) {
 
 Curves kinkCurves(const Frame& frame, const Surface& surface) {
   std::vector<Arc> arcs;
-  arcs.reserve(surface.kinks.size());
-  for (const KinkEdge& edge : surface.kinks) {
-    arcs.push_back(
-        {End{edge.places[0], edge.ends[0], edge.normals[0]}, End{edge.places[1], edge.ends[1], edge.normals[1]}});
+  for (const auto* edges : {&surface.kinks, &surface.lips}) {
+    for (const KinkEdge& edge : *edges) {
+      arcs.push_back(
+          {End{edge.places[0], edge.ends[0], edge.normals[0]}, End{edge.places[1], edge.ends[1], edge.normals[1]}});
+    }
   }
   Curves curves;
   join(frame, arcs, curves);

@@ -190,7 +190,11 @@ class Stitcher {
         evidence += singular ? 1 : 2;
       if (!sameHeight(a.point, b.point)) edge.normals[end].setZero();
     }
-    if (evidence >= 2) surface_.kinks.push_back(edge);
+    if (evidence < 2) return;
+    surface_.kinks.push_back(edge);
+    KinkEdge lip = edge;
+    for (const int end : {0, 1}) lip.ends[end] = right.facet->corners[right.corners[end]].point;
+    if (!sameHeight(lip.ends[0], edge.ends[0]) || !sameHeight(lip.ends[1], edge.ends[1])) surface_.lips.push_back(lip);
   }
 
   void findJunctions() {

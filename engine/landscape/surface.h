@@ -25,6 +25,7 @@ struct Surface {
   Mesh mesh;
   std::vector<int> places;  ///< For each vertex of the mesh, a number that vertices over the same (x, y) share.
   std::vector<KinkEdge> kinks;
+  std::vector<KinkEdge> lips;  ///< Where the value jumps, the same edges on the other sheet.
   std::vector<Junction> junctions;
 };
 

@@ -7,6 +7,7 @@
 #include "engine/basics/pending_file.h"
 #include "engine/basics/text.h"
 #include "engine/dynamics/method.h"
+#include "engine/formula/formula.h"
 #include "engine/scene/scene_file.h"
 
 namespace crease {
@@ -37,6 +38,17 @@ std::string runText(const Run& run) {
   return text;
 }
 
+/// With the sliders that the window shows but that were never moved, so that the file stands on its own.
+std::map<std::string, Slider> slidersOf(const Scene& scene) {
+  std::map<std::string, Slider> sliders = scene.parameters;
+  try {
+    for (const Parameter& parameter : parseFormula(scene.formula).parameters) sliders.try_emplace(parameter.name);
+  } catch (const InputError&) {
+    return scene.parameters;  // A half-typed formula is saved as it is.
+  }
+  return sliders;
+}
+
 }  // namespace
 
 std::string toToml(const Scene& scene) {
@@ -45,8 +57,9 @@ std::string toToml(const Scene& scene) {
   text += fmt::format("formula = {}\nbox = [{}, {}]\nprobe = {}\n", quoted(scene.formula),
                       list({scene.box.lo.x(), scene.box.hi.x()}), list({scene.box.lo.y(), scene.box.hi.y()}),
                       list(scene.probe));
-  if (!scene.parameters.empty()) text += "\n[parameters]\n";
-  for (const auto& [name, slider] : scene.parameters) {
+  const std::map<std::string, Slider> sliders = slidersOf(scene);
+  if (!sliders.empty()) text += "\n[parameters]\n";
+  for (const auto& [name, slider] : sliders) {
     text += fmt::format("{} = {{ value = {}, min = {}, max = {} }}\n", key(name), slider.value, slider.lo, slider.hi);
   }
   for (const Run& run : scene.runs) text += runText(run);

@@ -46,7 +46,7 @@ std::string outcomeOf(const Trajectory& run, bool continuous) {
   const std::string when = continuous ? "t = " + roundedText(end, 3) : fmt::format("step {}", run.points.size() - 1);
   std::vector<std::string> remarks;
   if (run.status != Status::Finished) {
-    const std::array words{"", "stationary", "diverged", "left the domain", "cut short"};
+    const std::array words{"", "stationary", "diverged", "found no subgradient", "cut short"};
     remarks.push_back(fmt::format("{} at {}", words.at(static_cast<size_t>(run.status)), when));
   }
   if (!run.unique) remarks.emplace_back("steepest of several solutions");

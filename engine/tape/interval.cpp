@@ -58,7 +58,7 @@ Interval apply(Op op, const Interval& a) {
   if (a.empty()) return Interval::nowhere();
   switch (op) {
     case Op::Sqrt:
-    case Op::Norm:
+
       return a.hi < 0 ? Interval::nowhere()
                       : Interval(std::sqrt(std::max(a.lo, 0.0)), std::sqrt(a.hi), a.partial || a.lo < 0);
     case Op::Log:

@@ -34,7 +34,7 @@ Symbol operator-(Symbol a, Symbol b) { return a.absent() ? -b : record(Op::Subtr
 Symbol operator*(Symbol a, Symbol b) { return a.absent() || b.absent() ? Symbol() : record(Op::Multiply, a, b); }
 Symbol operator/(Symbol a, Symbol b) { return a.absent() ? a : record(Op::Divide, a, b); }
 Symbol square(Symbol a) { return record(Op::Square, a, a); }
-Symbol apply(Op op, Symbol a) { return record(op == Op::Norm ? Op::Sqrt : op, a, a); }
+Symbol apply(Op op, Symbol a) { return record(op, a, a); }
 Symbol raise(Symbol a, Symbol b) { return record(Op::Raise, a, b); }
 Symbol power(Symbol a, double exponent) { return raise(a, Symbol(exponent)); }
 Symbol chain(Symbol slope, Symbol inner) { return slope * inner; }

@@ -60,7 +60,7 @@ Series operator/(const Series& a, const Series& b) {
 Series square(const Series& a) { return a * a; }
 
 Series apply(Op op, const Series& a) {
-  if (op == Op::Sqrt || op == Op::Norm) return power(a, 0.5);
+  if (op == Op::Sqrt) return power(a, 0.5);
   return compose(a, apply(op, a[0]),
                  [op](const Series& shorter) { return slopeOf(op, shorter, [&] { return apply(op, shorter); }); });
 }

@@ -69,7 +69,7 @@ const T& evaluate(const Tape& tape, const std::array<T, maxDimension>& inputs, c
     } else if (node.op < Op::Norm) {
       slots[at] = compute(node.op, slots[node.a], slots[node.b], node.constant.value);
     } else if (const Branch branch = branches.empty() ? freeBranch : branches[node.index]; node.op == Op::Norm) {
-      slots[at] = branch == tipBranch ? T(0.0) : apply(Op::Norm, slots[node.a]);
+      slots[at] = branch == tipBranch ? T(0.0) : compute(Op::Norm, slots[node.a], slots[node.a], node.constant.value);
     } else if (branch == freeBranch) {
       slots[at] = choose(node.op, slots[node.test], slots[node.a], slots[node.b]);
     } else {

@@ -60,6 +60,7 @@ const std::vector<Solution> solutions{
     // Cones.
     {"norm(x,y)", "3,4", 6, {0, 0, 0}, {{"rest", 5}}},
     {"norm(x-1,y+2)", "4,2", 6, {1, -2, 0}, {{"rest", 5}}},
+    {"(x^4+y^4)^(1/4)", "1,1", 6, {0, 0, 0}, {{"rest", std::pow(2, 0.75)}}},
     {"norm(x,y)+2x", "3,0", 2, {-1, 0, 0}, {{"cross", 1}}},
     {"norm(x,y)+3x+4y", "0,0", 1, {-2.4, -3.2, 0}, {}},
     {"norm(x,y)+z^2/2", "3,4,1", 6, {0, 0, exp(-6)}, {{"slide", 5}}},
@@ -168,10 +169,8 @@ class DynamicsTest : public QObject {
   // f(z(0)) - f(z(T)) is the integral of the squared speed. Chords are a little shorter than the path, hence the
   // tolerance.
   static void randomFlowsKeepTheEnergyIdentity() {
-    const unsigned count =
-        qEnvironmentVariableIsSet("CREASE_TRIALS") ? qEnvironmentVariableIntValue("CREASE_TRIALS") : 600;
     int failures = 0;
-    for (unsigned seed = 0; seed < count; ++seed) {
+    for (unsigned seed = 0; seed < trials(600); ++seed) {
       const int dimension = 1 + static_cast<int>(seed % 3);
       RandomFormulas random(seed, dimension);
       const std::string formula =

@@ -50,6 +50,10 @@ class SceneTest : public QObject {
     QVERIFY(sceneFromToml(toToml(scene)) == scene);
   }
 
+  static void aSliderThatWasNeverMovedIsSavedToo() {
+    QCOMPARE(sceneFromToml(toToml({.formula = "|x| - a y^2"})).parameters.at("a").value, Slider().value);
+  }
+
   static void handWrittenScenesMayBeShort() {
     const Scene scene = sceneFromToml(
         "\xEF\xBB\xBF"

@@ -19,6 +19,9 @@ inline Vec pointOf(const std::string& text) { return toVec(parsePoint(text, "poi
 inline int dimensionOf(const std::string& point) { return static_cast<int>(parsePoint(point, "point").size()); }
 inline std::string textOf(const Vec& point) { return pointText(coordinatesOf(point, 3), 15); }
 
+/// How many seeded cases to try. CREASE_TRIALS asks for more than the usual.
+inline unsigned trials(int usual) { return std::max(usual, qEnvironmentVariableIntValue("CREASE_TRIALS")); }
+
 /// The message of the InputError that `action` throws, or "accepted".
 template <class Action>
 std::string refusal(const Action& action) {

@@ -27,6 +27,7 @@ const std::vector<Operation> operations{
     {"sinh(x)cosh(y)+tanh(xy)", [](double x, double y) { return std::sinh(x) * std::cosh(y) + std::tanh(x * y); }},
     {"softplus(3x)+sigmoid(xy)", [](double x, double y) { return std::log1p(std::exp(3 * x)) + 1 / (1 + std::exp(-x * y)); }},
     {"norm(x,2y)", [](double x, double y) { return std::hypot(x, 2 * y); }},
+    {"(|x|^1.5+2|y|^1.5)^(1/1.5)", [](double x, double y) { return std::pow(std::pow(std::abs(x), 1.5) + 2 * std::pow(std::abs(y), 1.5), 1 / 1.5); }},
     {"sqrt(x^2+xy+y^2)", [](double x, double y) { return std::sqrt(x * x + x * y + y * y); }},
     {"abs(xy-1)+max(x,y^2)-min(x,y,1)", [](double x, double y) { return std::abs(x * y - 1) + std::max(x, y * y) - std::min({x, y, 1.0}); }},
     {"max(log(x),y)", [](double x, double y) { return x > 0 ? std::max(std::log(x), y) : std::nan(""); }},

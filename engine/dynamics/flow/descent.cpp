@@ -62,7 +62,7 @@ Candidate inCurvedCell(const Cell& cell, Germ& germ) {
 
 /// At a regular cone the search above can be replaced by Wolfe's method, which cannot stall on a ridge.
 Vec regularVelocity(const std::vector<Cell>& cells, Germ& germ) {
-  const Vec velocity = -minNorm([&](const Vec& direction) { return germ.toward({{direction}}).gradient; }).point;
+  Vec velocity = -minNorm([&](const Vec& direction) { return germ.toward({{direction}}).gradient; }).point;
   double size = 0;
   for (const Cell& cell : cells) size = std::max(size, largest(cell.gradient));
   if (largest(velocity) <= 1e-13 * size) return Vec::Zero();

@@ -218,7 +218,10 @@ Site Integrator::arrive(const Site& site, double duration) {
     for (int at = 0; normals.rank() == std::ssize(leg_.lastJumps) && at < normals.rank(); ++at)
       leg_.lastJumps[at] = normals.direction(at);
   }
-  accept({duration, Moment{site, now_.velocity, regime_.objective().value(site.point), now_.margins}, 0});
+  // A seam can be a pole as well. The path then ends just short of it.
+  if (const double value = regime_.objective().value(site.point); std::isfinite(value)) {
+    accept({duration, Moment{site, now_.velocity, value, now_.margins}, 0});
+  }
   return site;
 }
 

@@ -64,7 +64,8 @@ int breachedGuard(const Moment& earlier, const Moment& later) {
   for (int at = 0; at < std::ssize(later.margins); ++at) {
     const double before = earlier.margins[at];
     const double after = later.margins[at];
-    if (!(after < 0 || (after == 0 && before > 0))) continue;
+    const bool breached = after < 0 || (after == 0 && before > 0);
+    if (!breached) continue;
     const double when = before > 0 ? before / (before - after) : 1;
     if (when < soonest) std::tie(soonest, first) = std::pair(when, at);
   }
