@@ -14,8 +14,12 @@ namespace crease {
 namespace {
 
 Ray inputsAt(const Site& site) {
-  return {Rounded(site.point[0], site.radius[0]), Rounded(site.point[1], site.radius[1]),
-          Rounded(site.point[2], site.radius[2])};
+  const auto input = [&](int axis) {
+    const double coordinate = site.point[axis];
+    return std::abs(coordinate) <= site.radius[axis] ? Rounded(0, site.radius[axis] + std::abs(coordinate))
+                                                     : Rounded(coordinate, site.radius[axis]);
+  };
+  return {input(0), input(1), input(2)};
 }
 
 class FormulaGerm final : public Germ {

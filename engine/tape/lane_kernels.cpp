@@ -15,21 +15,30 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<double, 4>;
 using Lanes = hn::Vec<Tag>;
 
+/// Calls `use` with a function from a lane to the row's vector there. A constant's stays in a register.
+template <class Use>
+HWY_INLINE void withRow(const double* memory, Row row, const Use& use) {
+  const double* first = memory + row.offset;
+  if (row.mask == 0) {
+    use([constant = hn::Load(Tag(), first)](size_t) { return constant; });
+  } else {
+    use([first](size_t lane) { return hn::Load(Tag(), first + lane); });
+  }
+}
+
 template <class Operation>
 HWY_INLINE void sweep(double* memory, const LaneStep& step, const Operation& operation) {
   const Tag tag;
-  // Local copies, which the stores cannot alias.
   double* result = memory + step.result.offset;
-  const Row a = step.a;
-  const Row b = step.b;
-  const Row test = step.test;
-  const auto load = [memory, tag](Row row, size_t lane) {
-    return hn::LoadU(tag, memory + row.offset + (lane & row.mask));
-  };
-#pragma GCC unroll 4
-  for (size_t lane = 0; lane < laneCount; lane += hn::Lanes(tag)) {
-    hn::StoreU(operation(load(a, lane), load(b, lane), load(test, lane)), tag, result + lane);
-  }
+  const double* test = memory + step.test.offset;
+  withRow(memory, step.a, [&](const auto& a) {
+    withRow(memory, step.b, [&](const auto& b) {
+#pragma GCC unroll 8
+      for (size_t lane = 0; lane < laneCount; lane += hn::Lanes(tag)) {
+        hn::Store(operation(a(lane), b(lane), hn::Load(tag, test + lane)), tag, result + lane);
+      }
+    });
+  });
 }
 
 void oneByOne(double* memory, const LaneStep& step) {
@@ -108,18 +117,21 @@ void runSteps(const std::vector<LaneStep>& steps, double* memory) {
   }
 }
 
-bool copyRow(const double* from, unsigned mask, double* to, size_t count) {
+bool copyRow(const double* memory, Row row, double* to, size_t count) {
   const Tag tag;
   auto anyNan = hn::FirstN(tag, 0);
-  size_t lane = 0;
-  for (; lane + hn::Lanes(tag) <= count; lane += hn::Lanes(tag)) {
-    const Lanes values = hn::LoadU(tag, from + (lane & mask));
-    anyNan = hn::Or(anyNan, hn::IsNaN(values));
-    hn::StoreU(values, tag, to + lane);
-  }
+  const size_t whole = count - count % hn::Lanes(tag);
+  withRow(memory, row, [&](const auto& from) {
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < whole; lane += hn::Lanes(tag)) {
+      const Lanes values = from(lane);
+      anyNan = hn::Or(anyNan, hn::IsNaN(values));
+      hn::StoreU(values, tag, to + lane);
+    }
+  });
   bool found = !hn::AllFalse(tag, anyNan);
-  for (; lane < count; ++lane) {
-    to[lane] = from[lane & mask];
+  for (size_t lane = whole; lane < count; ++lane) {
+    to[lane] = memory[row.offset + (lane & row.mask)];
     found = found || std::isnan(to[lane]);
   }
   return found;
@@ -137,7 +149,7 @@ HWY_EXPORT(copyRow);
 void LaneProgram::run(LaneMemory& scratch) const { HWY_DYNAMIC_DISPATCH(runSteps)(steps_, scratch.data()); }
 
 bool LaneProgram::copy(const LaneMemory& scratch, int output, double* to, int count) const {
-  return HWY_DYNAMIC_DISPATCH(copyRow)(&scratch[outputs_[output].offset], outputs_[output].mask, to, count);
+  return HWY_DYNAMIC_DISPATCH(copyRow)(scratch.data(), outputs_[output], to, count);
 }
 
 }  // namespace crease

@@ -111,6 +111,8 @@ LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box) : b
       continue;
     }
     const int test = node.test < 0 ? node.a : node.test;
+    // Kernels always read a whole row for the test, whether or not they use it.
+    const Row testRow = node.test < 0 ? Row{0, ~0U} : rows[test];
     for (const int operand : {node.a, node.b, test}) {
       if (graph[operand].a >= 0 && lastUse[operand] == at) {
         spare.push_back(rows[operand]);
@@ -120,7 +122,7 @@ LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box) : b
     if (spare.empty()) spare.push_back(newRow(laneCount, 0));
     rows[at] = spare.back();
     spare.pop_back();
-    steps_.push_back({node.op, rows[at], rows[node.a], rows[node.b], rows[test], margins[test]});
+    steps_.push_back({node.op, rows[at], rows[node.a], rows[node.b], testRow, margins[test]});
   }
   for (const int output : outputs) outputs_.push_back(rows[output]);
 }

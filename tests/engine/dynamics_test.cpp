@@ -35,6 +35,7 @@ using std::log;
 // clang-format off
 const std::vector<Solution> solutions{
     {"abs(x)", "3", 10, {0, 0, 0}, {{"rest", 3}}},
+    {"abs(x)", "1", 1, {0, 0, 0}, {{"rest", 1}}},
     {"abs(x)", "0", 1, {0, 0, 0}, {}},
     {"relu(x)", "1", 128, {0, 0, 0}, {{"rest", 1}}},
     {"relu(x-1)^2", "2", 100, {1, 0, 0}, {}},

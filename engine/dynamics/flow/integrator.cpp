@@ -122,7 +122,7 @@ bool Integrator::breaks(const Trial& trial) const {
 void Integrator::accept(const Trial& trial) {
   const bool last = trial.duration >= remaining();
   elapsed_ = last ? endTime_ - leg_.time : elapsed_ + trial.duration;
-  leg_.length += (trial.moment->site.point - now_.site.point).norm();
+  leg_.length += largest(trial.moment->site.point - now_.site.point);
   now_ = *trial.moment;
   leg_.lastVelocity = now_.velocity;
   run_.add(now_.site.point, now_.value, last ? endTime_ : leg_.time + elapsed_);

@@ -17,7 +17,7 @@ bool pushesBack(const Vec& gradient, const Vec& outward) {
 
 }  // namespace
 
-Regime::Regime(const Objective& objective, const Site& site) : objective_(objective) {
+Regime::Regime(const Objective& objective, const Site& site) : objective_(objective), origin_(site.point) {
   const std::unique_ptr<Germ> germ = objective.germAt(site);
   start_ = steepestDescent(*germ);
   const Piece piece = germ->toward({heading(start_.velocity)});
@@ -63,7 +63,7 @@ Vec Regime::velocity(const Vec& point) const {
 
 std::optional<Site> Regime::settle(const Vec& point) const {
   std::optional<Site> site = held_.empty() ? Site::at(point) : project(objective_, point, held_, branches_);
-  if (site) site->radius += 1e-14 * site->point.cwiseAbs();
+  if (site) site->radius += 1e-14 * site->point.cwiseAbs().cwiseMax(origin_.cwiseAbs());
   return site;
 }
 

@@ -55,6 +55,7 @@ class Regime {
   [[nodiscard]] std::vector<int> termsOf(int cone) const;
 
   const Objective& objective_;
+  Vec origin_;
   Descent start_;
   Branches branches_;
   Branches otherSide_;  ///< Set when one switch alone is held.
