@@ -63,8 +63,8 @@ void MarkPainter::draw(const Track& track) {
   if (track.points.empty()) return;
   const auto [entry, isNew] = traced_->tracings.try_emplace(mark_);
   Tracing& tracing = entry->second;
-  // A method, which stops at its start, is a thin line through dots. A flow is wide, so it still shows under one.
-  const bool stepped = !track.stops.empty() && track.stops.front() == 0;
+  // A method is a thin line through dots. A flow is wide, so it still shows under one.
+  const bool stepped = track.stepped;
   const double fineness = track.stops.size() > 60 ? 0.72 : 1;
   const double radius = 0.85 * fineness * look_.radius;
   if (stepped) look_.width *= 0.46 * fineness;

@@ -41,6 +41,10 @@ Theme lightTheme() {
           .accent = 0x1763b5,
           .warning = 0xb3261e,
           .clarke = 0xaa3377,
+          .frechet = 0x332288,
+          .chainRule = 0x997700,
+          .goldstein = 0x0088aa,
+          .envelope = 0x8a3ffc,
           .minNorm = 0x00795c,
           .runs = {0xd55e00, 0x0b4fa8, 0xe6a100, 0x5b3a1a, 0x2aa5dd, 0x7d8000, 0x7a5fd0},
           .heights = ramp({0.77, -0.028, -0.062}, {0.87, -0.056, -0.006}, {0.97, -0.002, 0.032})};
@@ -55,6 +59,10 @@ Theme darkTheme() {
           .accent = 0x5aa7f5,
           .warning = 0xff8f85,
           .clarke = 0xf08cc4,
+          .frechet = 0xa9b4ff,
+          .chainRule = 0xe3c75f,
+          .goldstein = 0x66ccee,
+          .envelope = 0xd4a8ff,
           .minNorm = 0x3fd9ac,
           .runs = {0xff8a3d, 0x7cc4ff, 0xf0e442, 0xd9b99b, 0x5ce6f0, 0xbbcc33, 0xb9a4ff},
           .heights = ramp({0.34, -0.012, -0.068}, {0.50, -0.066, -0.022}, {0.66, -0.018, 0.034})};
@@ -86,6 +94,11 @@ Look Style::look(const Mark& mark) const {
     case Role::Kink: return sized(theme->ink, 1.7, 3, 0.22);
     case Role::Probe: return sized(theme->clarke, 2, 4, 0.5);
     case Role::Clarke: return sized(theme->clarke, 3, 4.5, 0.4);
+    // It often coincides with the Clarke set, which is drawn over it, so it is wider.
+    case Role::Frechet: return sized(theme->frechet, 6, 6.5, 0.4);
+    case Role::ChainRule: return sized(theme->chainRule, 2.2, 5.5, 0.4);
+    case Role::Goldstein: return sized(theme->goldstein, 2.2, 4.5, 0.4);
+    case Role::Envelope: return sized(theme->envelope, 1.8, 5, 0.45);
     case Role::MinNorm: return sized(theme->minNorm, 2.2, 4.5, 0.35);
     case Role::Origin: {
       Look origin = sized(theme->ink, 1.6, 9, 0.3);

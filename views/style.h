@@ -20,6 +20,10 @@ struct Theme {
   QColor accent;
   QColor warning;
   QColor clarke;
+  QColor frechet;
+  QColor chainRule;
+  QColor goldstein;
+  QColor envelope;
   QColor minNorm;
   std::vector<QColor> runs;
   std::array<QRgb, 256> heights;  ///< From low to high, in even steps of perceived lightness.

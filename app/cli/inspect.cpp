@@ -3,65 +3,109 @@
 #include "app/cli/problem.h"
 #include "app/cli/report.h"
 #include "engine/basics/text.h"
+#include "engine/calculus/frechet.h"
 
 namespace crease::cli {
 namespace {
 
-constexpr size_t mostVerticesShown = 24;
+constexpr size_t mostVerticesShown = 12;
 
 struct Findings {
   double value = 0;
   Subdifferential clarke;
+  Subdifferential frechet;
+  ChainRule rules;
   Vec lexicographic;
   std::optional<Mat> hessian;  ///< Where no seam passes through the point.
 };
 
 Findings inspect(const Objective& objective, const Vec& point) {
   const std::unique_ptr<Germ> germ = objective.germAt(Site::at(point));
-  Findings findings{germ->value(), germ->clarke(), germ->toward({}).gradient};
+  Findings findings{germ->value(), germ->clarke()};
+  findings.frechet = frechetSet(*germ, findings.clarke, objective.dimension());
+  findings.rules = germ->chainRule(findings.clarke);
+  findings.lexicographic = germ->toward({}).gradient;
   std::vector<Rounded> values;
   objective.evaluate(Site::at(point), {}, values);
   const auto passes = [&](const Seam& seam) { return values[seam.cone < 0 ? seam.function : seam.cone].value == 0; };
-  if (const Mat hessian = objective.hessian(point, {});
-      hessian.allFinite() && std::ranges::none_of(objective.seams(), passes)) {
-    findings.hessian = hessian;
-  }
+  const Mat hessian = objective.hessian(point, {});
+  if (hessian.allFinite() && std::ranges::none_of(objective.seams(), passes)) findings.hessian = hessian;
   return findings;
 }
 
-Json jsonOf(const Findings& findings, int dimension) {
-  Json vertices = Json::array();
-  for (const Vec& vertex : findings.clarke.vertices) vertices.push_back(cli::jsonOf(vertex, dimension));
-  Json hessian;
-  for (int row = 0; findings.hessian && row < dimension; ++row)
-    hessian.push_back(cli::jsonOf(findings.hessian->col(row), dimension));
-  const Subdifferential& set = findings.clarke;
-  return {{"value", findings.value + 0.0},
-          {"clarke",
-           {{"vertices", vertices},
-            {"min_norm", cli::jsonOf(set.minNorm, dimension)},
-            {"exact", set.exact},
-            {"curved", set.curved}}},
-          {"lexicographic", cli::jsonOf(findings.lexicographic, dimension)},
-          {"hessian", hessian}};
-}
+class Presenter {
+ public:
+  explicit Presenter(int dimension) : dimension_(dimension) {}
 
-void printTable(const Findings& findings, int dimension) {
-  const auto text = [dimension](const Vec& point) { return pointText(coordinatesOf(point, dimension), 10); };
-  const Subdifferential& set = findings.clarke;
-  printRow("value", roundedText(findings.value, 12));
-  const std::string hull =
-      set.vertices.size() == 1 ? "one gradient" : fmt::format("the hull of {} gradients", set.vertices.size());
-  printRow("Clarke set", set.curved  ? "curved; traced to 0.1% by " + hull
-                         : set.exact ? hull
-                                     : "not settled; it holds at least " + hull);
-  for (size_t at = 0; at < std::min(set.vertices.size(), mostVerticesShown); ++at) printRow("", text(set.vertices[at]));
-  if (set.vertices.size() > mostVerticesShown) printRow("", "... (--json gives them all)");
-  printRow("minimum norm", text(set.minNorm) + (set.minNorm.isZero(0) ? ", so the point is Clarke stationary" : ""));
-  printRow("lexicographic", text(findings.lexicographic));
-  for (int row = 0; findings.hessian && row < dimension; ++row)
-    printRow(row == 0 ? "Hessian" : "", text(findings.hessian->col(row)));
-}
+  [[nodiscard]] Json json(const Findings& findings) const {
+    return {{"value", findings.value + 0.0},
+            {"clarke", json(findings.clarke)},
+            {"frechet", json(findings.frechet)},
+            {"conservative", json(findings.rules.formal)},
+            {"autodiff", {{"gradient", json(findings.rules.backpropagation)}, {"in_clarke", findings.rules.inClarke}}},
+            {"lexicographic", json(findings.lexicographic)},
+            {"hessian", findings.hessian ? json(rowsOf(*findings.hessian)) : Json()}};
+  }
+
+  void print(const Findings& findings) const {
+    const Subdifferential& clarke = findings.clarke;
+    printRow("value", roundedText(findings.value, 12));
+    print("Clarke set", clarke);
+    printRow("minimum norm",
+             text(clarke.minNorm) + (clarke.minNorm.isZero(0) ? ", so the point is Clarke stationary" : ""));
+    for (const auto& [label, set] :
+         {std::pair("Frechet set", &findings.frechet), std::pair("chain rule", &findings.rules.formal)}) {
+      if (set->vertices == clarke.vertices) {
+        printRow(label, "the Clarke set");
+      } else {
+        print(label, *set);
+      }
+    }
+    printRow("backpropagation",
+             text(findings.rules.backpropagation) + (findings.rules.inClarke ? "" : ", which is no subgradient"));
+    printRow("lexicographic", text(findings.lexicographic));
+    if (findings.hessian) print("Hessian", rowsOf(*findings.hessian));
+  }
+
+ private:
+  [[nodiscard]] std::vector<Vec> rowsOf(const Mat& symmetric) const {
+    return {symmetric.colwise().begin(), symmetric.colwise().begin() + dimension_};
+  }
+  [[nodiscard]] std::string text(const Vec& point) const { return pointText(coordinatesOf(point, dimension_), 10); }
+  [[nodiscard]] Json json(const Vec& point) const { return jsonOf(point, dimension_); }
+
+  [[nodiscard]] Json json(const std::vector<Vec>& points) const {
+    Json list = Json::array();
+    for (const Vec& point : points) list.push_back(json(point));
+    return list;
+  }
+
+  [[nodiscard]] Json json(const Subdifferential& set) const {
+    return {{"vertices", json(set.vertices)},
+            {"min_norm", set.vertices.empty() ? Json() : json(set.minNorm)},
+            {"exact", set.exact},
+            {"curved", set.curved}};
+  }
+
+  void print(std::string_view label, const std::vector<Vec>& points) const {
+    for (size_t at = 0; at < std::min(points.size(), mostVerticesShown); ++at)
+      printRow(at == 0 ? label : "", text(points[at]));
+    if (points.size() > mostVerticesShown) printRow("", "... (--json gives them all)");
+  }
+
+  void print(std::string_view label, const Subdifferential& set) const {
+    const size_t count = set.vertices.size();
+    const std::string hull = count == 0   ? "empty"
+                             : count == 1 ? "one point"
+                                          : fmt::format("the hull of {} points", count);
+    printRow(label, set.curved  ? "curved; approximately " + hull
+                    : set.exact ? hull
+                                : "not settled; approximately " + hull);
+    print("", set.vertices);
+  }
+
+  int dimension_;
+};
 
 }  // namespace
 
@@ -71,18 +115,18 @@ void inspectCommand(const Options& options) {
   const std::vector<double>& point = problem.scene.probe;
   pointingInto(problem.scene.formula, [&] {
     const Compiled compiled = compileProblem(problem, point);
-    const int dimension = compiled.objective->dimension();
+    const Presenter presenter(compiled.objective->dimension());
     Findings findings;
     const double seconds = timed(options, [&] { findings = inspect(*compiled.objective, toVec(point)); });
     if (options.json) {
       Json report{{"formula", compiled.reading}, {"point", point}, {"seconds", seconds}};
-      report.update(jsonOf(findings, dimension));
+      report.update(presenter.json(findings));
       printJson(report);
       return;
     }
     printRow("f", compiled.reading);
     printRow("at", pointText(point, 15));
-    printTable(findings, dimension);
+    presenter.print(findings);
   });
 }
 

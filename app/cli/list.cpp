@@ -4,6 +4,7 @@
 #include "engine/basics/errors.h"
 #include "engine/dynamics/method.h"
 #include "engine/formula/functions.h"
+#include "engine/layers/optional_layers.h"
 #include "engine/scene/gallery.h"
 
 namespace crease::cli {
@@ -46,17 +47,29 @@ Listing listFunctions() {
   return listing;
 }
 
+Listing listLayers() {
+  Listing listing;
+  for (const OptionalLayer& layer : optionalLayers()) {
+    listing.items.push_back({{"name", layer.name}, {"title", layer.title}, {"meaning", layer.meaning}});
+    listing.table += fmt::format("{:<14}{}\n", layer.name, layer.meaning);
+  }
+  return listing;
+}
+
 Listing listLessons() { return {.table = "There are no lessons. 'crease list functions' shows the gallery.\n"}; }
 
 }  // namespace
 
 void listCommand(const Options& options) {
-  const std::map<std::string, Listing (*)()> listings{
-      {"methods", listMethods}, {"functions", listFunctions}, {"lessons", listLessons}};
-  if (!listings.contains(options.subject))
-    throw InputError(unknownName("list", options.subject, {"methods", "functions", "lessons"}));
+  struct Subject {
+    std::string name;
+    Listing (*list)();
+  };
+  const std::vector<Subject> subjects{
+      {"methods", listMethods}, {"functions", listFunctions}, {"layers", listLayers}, {"lessons", listLessons}};
+  const Subject& subject = findNamed(subjects, "list", options.subject);
   Listing listing;
-  const double seconds = timed(options, [&] { listing = listings.at(options.subject)(); });
+  const double seconds = timed(options, [&] { listing = subject.list(); });
   if (options.json) {
     printJson({{options.subject, listing.items}, {"seconds", seconds}});
   } else {

@@ -38,6 +38,7 @@ void addRun(CLI::App& command, Options& options) {
 void addPicture(CLI::App& command, Options& options) {
   addRun(command, options);
   addText(command, "--at", "POINT", options.at, "The probe");
+  command.add_option("--layer", options.layers, "See 'crease list layers'")->type_name("NAME")->allow_extra_args(false);
   addText(command, "--view", "NAME", options.view, "graph, map, subgradients, charts or all");
   addText(command, "--theme", "NAME", options.theme, "light or dark");
 }
@@ -71,7 +72,7 @@ void declare(CLI::App& program, Options& options) {
   render.add_option("-o,--output", options.output, "A .png or .mp4 file")->type_name("FILE")->required();
 
   command("list", "What there is")
-      .add_option("what", options.subject, "methods, functions or lessons")
+      .add_option("what", options.subject, "methods, functions, layers or lessons")
       ->type_name("")
       ->required();
 }

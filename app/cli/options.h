@@ -14,6 +14,9 @@ struct Options {
   std::vector<std::string> parameters;
   std::optional<std::string> at;
   std::optional<std::string> box;
+  std::vector<std::string> layers;
+  std::optional<std::string> delta;
+  std::optional<std::string> lambda;
 
   std::optional<std::string> method;
   std::optional<std::string> from;

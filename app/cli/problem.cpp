@@ -9,6 +9,7 @@
 #include "engine/calculus/formula_objective.h"
 #include "engine/dynamics/method.h"
 #include "engine/formula/tokens.h"
+#include "engine/layers/optional_layers.h"
 #include "engine/scene/gallery.h"
 #include "engine/scene/scene_file.h"
 
@@ -105,9 +106,7 @@ void applyParameters(const Options& options, Scene& scene) {
     auto [name, text] = assignment(parameter, "--param");
     if (std::ranges::count(known, name) == 0) name = greekLetter(name);
     const double value = parseNumber(text, "--param " + name);
-    Slider& slider =
-        scene.parameters.try_emplace(choice(name, "parameter", known), Slider::around(value)).first->second;
-    slider = {value, std::min(slider.lo, value), std::max(slider.hi, value)};
+    scene.parameters.try_emplace(choice(name, "parameter", known), Slider::around(value)).first->second.set(value);
   }
 }
 
@@ -135,6 +134,7 @@ Problem problemOf(const Options& options) {
   }
   if (options.view) scene.view = choice(*options.view, "view", viewNames());
   if (options.theme) scene.theme = choice(*options.theme, "theme", themeNames());
+  for (const std::string& name : options.layers) scene.layers.insert(findLayer(name).name);
   applyRun(options, problem);
   applyParameters(options, scene);
   if (problem.boxDimension == 0) frame(problem);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/basics/text.h"
+#include "engine/formula/tokens.h"
 
 namespace crease {
 namespace {
@@ -23,7 +24,7 @@ int notchOf(const Slider& slider) {
 
 }  // namespace
 
-ParameterList::ParameterList(Document& document) : document_(document) {
+ParameterList::ParameterList(Document& document, Sliders sliders) : document_(document), sliders_(sliders) {
   QBoxLayout* whole = tightLayout(QBoxLayout::TopToBottom, this);
   whole->addLayout(layout_);
   whole->addWidget(complaint_);
@@ -44,8 +45,8 @@ void ParameterList::setNames(const std::vector<std::string>& names) {
 
 void ParameterList::display(const Scene& scene) {
   for (size_t index = 0; index < rows_.size(); ++index) {
-    const auto found = scene.parameters.find(names_[index]);
-    const Slider slider = found == scene.parameters.end() ? Slider{} : found->second;
+    const auto found = (scene.*sliders_).find(names_[index]);
+    const Slider slider = found == (scene.*sliders_).end() ? Slider{} : found->second;
     const QSignalBlocker blocker(rows_[index].slider);
     // Rounding may put the value a notch from the handle, which must not be pulled back from under the user.
     if (valueAt(slider, rows_[index].slider->value()) != slider.value) rows_[index].slider->setValue(notchOf(slider));
@@ -60,22 +61,19 @@ ParameterList::Row ParameterList::addRow(const std::string& name) {
   slider->setRange(0, notches);
   slider->setPageStep(notches / 10);
   connect(slider, &QSlider::valueChanged, this, [this, name](int notch) {
-    document_.edit([&](Scene& scene) { scene.parameters[name].value = valueAt(scene.parameters[name], notch); },
+    document_.edit([&](Scene& scene) { (scene.*sliders_)[name].value = valueAt((scene.*sliders_)[name], notch); },
                    "slider " + name);
   });
   connect(slider, &QSlider::sliderReleased, this, [this] { document_.endGesture(); });
 
   auto* entry = new Entry("value " + qText(name), complaint_, [this, name](const std::string& text) {
     const double value = parseNumber(text, name);
-    document_.edit([&](Scene& scene) {
-      Slider& range = scene.parameters[name];
-      range = value < range.lo || value > range.hi ? Slider::around(value) : Slider{value, range.lo, range.hi};
-    });
+    document_.edit([&](Scene& scene) { (scene.*sliders_)[name].set(value); });
   });
   entry->setFixedWidth(62);
 
   auto* row = new QWidget;
-  QLabel* label = plainLabel(qText(name), "symbol");
+  QLabel* label = plainLabel(qText(greekLetter(name)), "symbol");
   label->setMinimumWidth(16);
   label->setMaximumWidth(80);
   QBoxLayout* line = tightLayout(QBoxLayout::LeftToRight, row, 8);

@@ -7,10 +7,12 @@
 
 namespace crease {
 
-/// A slider and a typed value for each of the formula's parameters.
+/// A slider and a typed value for each of the formula's parameters, or of the layers' scales.
 class ParameterList final : public QWidget {
  public:
-  explicit ParameterList(Document& document);
+  using Sliders = std::map<std::string, Slider> Scene::*;
+
+  ParameterList(Document& document, Sliders sliders);
 
   void setNames(const std::vector<std::string>& names);
   void display(const Scene& scene);
@@ -24,6 +26,7 @@ class ParameterList final : public QWidget {
   Row addRow(const std::string& name);
 
   Document& document_;
+  Sliders sliders_;
   Complaint* complaint_ = new Complaint;
   QBoxLayout* layout_ = tightLayout(QBoxLayout::TopToBottom);
   std::vector<std::string> names_;

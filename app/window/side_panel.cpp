@@ -32,7 +32,10 @@ std::string sideText(const Box& box, int axis) {
 }  // namespace
 
 SidePanel::SidePanel(Document& document)
-    : parameters_(new ParameterList(document)), runs_(new RunList(document)), gallery_(new GalleryList(document)) {
+    : parameters_(new ParameterList(document, &Scene::parameters)),
+      layers_(new LayerList(document)),
+      runs_(new RunList(document)),
+      gallery_(new GalleryList(document)) {
   setObjectName("side");
   setFixedWidth(292);
   setWidgetResizable(true);
@@ -55,6 +58,7 @@ SidePanel::SidePanel(Document& document)
   column->addWidget(parameters_);
   column->addLayout(domainForm(document, domainComplaint));
   column->addWidget(domainComplaint);
+  column->addWidget(layers_);
   column->addWidget(plainLabel("Runs", "heading"));
   column->addWidget(runs_);
   column->addWidget(plainLabel("Gallery", "heading"));
@@ -94,6 +98,7 @@ void SidePanel::display(const Scene& scene) {
     probe_[axis]->display(exactText(toVec(scene.probe)[axis]));
     sides_[axis]->display(sideText(scene.box, axis));
   }
+  layers_->display(scene);
   runs_->display(scene);
   gallery_->viewport()->update();
 }

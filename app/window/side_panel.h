@@ -4,7 +4,7 @@
 
 #include "app/window/formula_field.h"
 #include "app/window/gallery_list.h"
-#include "app/window/parameter_list.h"
+#include "app/window/layer_list.h"
 #include "app/window/run_list.h"
 
 namespace crease {
@@ -23,6 +23,7 @@ class SidePanel final : public QScrollArea {
 
   FormulaField* formula_;
   ParameterList* parameters_;
+  LayerList* layers_;
   std::array<Entry*, 2> probe_{};
   std::array<Entry*, 2> sides_{};
   RunList* runs_;

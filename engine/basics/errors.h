@@ -38,6 +38,17 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& kn
 /// "Unknown `what` 'word'.", a suggestion, and the known names.
 std::string unknownName(std::string_view what, std::string_view word, const std::vector<std::string>& known);
 
+/// The entry of a table that has that name. Throws InputError if none has.
+template <class Table>
+const auto& findNamed(const Table& table, std::string_view what, std::string_view name) {
+  std::vector<std::string> names;
+  for (const auto& entry : table) {
+    if (entry.name == name) return entry;
+    names.push_back(entry.name);
+  }
+  throw InputError(unknownName(what, name, names));
+}
+
 /// The error's message, followed by the part of `text` that it is about with a marker underneath.
 std::string pointedMessage(const InputError& error, std::string_view text);
 

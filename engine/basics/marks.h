@@ -22,7 +22,21 @@ enum Space : std::uint8_t {
 };
 
 /// What a mark means. A theme gives each role one look, everywhere.
-enum class Role : std::uint8_t { Surface, Contour, Kink, Probe, Clarke, MinNorm, Origin, Run, Remark };
+enum class Role : std::uint8_t {
+  Surface,
+  Contour,
+  Kink,
+  Probe,
+  Clarke,
+  Frechet,
+  ChainRule,
+  Goldstein,
+  Envelope,
+  MinNorm,
+  Origin,
+  Run,
+  Remark
+};
 
 struct Range {
   double lo = 0;
@@ -43,6 +57,7 @@ struct Track {
   std::vector<Vec> points;
   std::vector<double> times;  ///< The timeline position of each point; never decreasing.
   std::vector<int> stops;     ///< The points that get a dot: the iterates of a method, or the events of a flow.
+  bool stepped = false;       ///< It hops from stop to stop, and does not flow.
 };
 
 struct Arrow {

@@ -6,6 +6,7 @@
 #include "engine/calculus/cells.h"
 #include "engine/calculus/curved_cell.h"
 #include "engine/calculus/tangent_walls.h"
+#include "engine/convex/directions.h"
 #include "engine/convex/hull.h"
 #include "engine/convex/min_norm.h"
 
@@ -123,12 +124,8 @@ class Explorer {
   /// With too many cells to list, directions spread over the sphere still give true gradients.
   void scatter(Linearization& level) {
     if (level.approach().level() > 1) return;
-    constexpr int count = 200;
-    for (int at = 0; at < count; ++at) {
-      const double height = 1 - (2 * at + 1.0) / count;
-      const double angle = 2 * std::numbers::pi * std::numbers::phi * at;
-      level.follow(
-          std::array<Ray, 1>{rayOf({Vec(std::cos(angle), std::sin(angle), height / std::sqrt(1 - height * height))})});
+    for (const Vec& direction : spreadDirections(200, dimension_)) {
+      level.follow(std::array<Ray, 1>{rayOf({direction})});
       record(level.gradient());
     }
   }
@@ -198,9 +195,7 @@ class Explorer {
   bool holdsEveryBranch(const std::vector<Vec>& vertices, double tolerance) {
     bool holds = true;
     return first_->forEachBranching(10, [&] {
-      std::vector<Vec> offsets = vertices;
-      for (Vec& offset : offsets) offset -= valuesOf(first_->gradient());
-      holds = holds && largest(minNorm(offsets).point) <= tolerance;
+      holds = holds && distanceToHull(valuesOf(first_->gradient()), vertices) <= tolerance;
     }) && holds;
   }
 

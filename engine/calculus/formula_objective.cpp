@@ -6,9 +6,11 @@
 
 #include "engine/basics/text.h"
 #include "engine/calculus/cells.h"
+#include "engine/calculus/chain_rule.h"
 #include "engine/calculus/clarke.h"
 #include "engine/calculus/lipschitz.h"
 #include "engine/calculus/sampling.h"
+#include "engine/convex/min_norm.h"
 
 namespace crease {
 namespace {
@@ -30,6 +32,17 @@ class FormulaGerm final : public Germ {
   [[nodiscard]] double value() const override { return values_.back().value; }
   [[nodiscard]] bool regular() const override { return linearization_.regularity() > 0; }
   Subdifferential clarke() override { return clarkeSet(linearization_, values_, dimension_); }
+
+  [[nodiscard]] ChainRule chainRule(const Subdifferential& clarke) const override {
+    // For a regular function the rules are exact.
+    if (linearization_.regularity() != 0) return {clarke, backpropagate(linearization_)};
+    ChainRule result{formalSet(linearization_, dimension_), backpropagate(linearization_)};
+    const Box extent = Box::around(result.formal.vertices);
+    const double tolerance =
+        1e-12 * std::max(largest(extent.lo), largest(extent.hi)) + (clarke.curved ? 1e-3 * largest(extent.size()) : 0);
+    result.inClarke = distanceToHull(result.backpropagation, clarke.vertices) <= tolerance;
+    return result;
+  }
 
   Piece toward(std::initializer_list<Direction> directions) override {
     boost::container::small_vector<Ray, 3> rays;

@@ -86,4 +86,9 @@ MinNorm minNorm(std::span<const Vec> points) {
   });
 }
 
+double distanceToHull(const Vec& point, std::vector<Vec> vertices) {
+  for (Vec& vertex : vertices) vertex -= point;
+  return minNorm(vertices).point.norm();
+}
+
 }  // namespace crease

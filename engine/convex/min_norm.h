@@ -22,4 +22,6 @@ using Support = std::function<Vec(const Vec& direction)>;
 MinNorm minNorm(const Support& support);
 MinNorm minNorm(std::span<const Vec> points);
 
+double distanceToHull(const Vec& point, std::vector<Vec> vertices);
+
 }  // namespace crease

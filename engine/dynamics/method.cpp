@@ -17,14 +17,7 @@ std::span<const Method> methods() {
   return table;
 }
 
-const Method& findMethod(std::string_view name) {
-  std::vector<std::string> names;
-  for (const Method& method : methods()) {
-    if (method.name == name) return method;
-    names.push_back(method.name);
-  }
-  throw InputError(unknownName("method", name, names));
-}
+const Method& findMethod(std::string_view name) { return findNamed(methods(), "method", name); }
 
 Trajectory runMethod(const Method& method, RunRequest request, Budget& budget) {
   if (method.continuous && (request.time < 0 || request.time > divergence)) {

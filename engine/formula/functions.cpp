@@ -15,13 +15,13 @@ Function smooth(std::string_view name, std::string_view usage, std::string_view 
 }
 
 /// A balanced tree keeps the nesting of switches shallow.
-int extreme(Graph& graph, std::span<const int> arguments, int (Graph::*pair)(int, int)) {
+int extreme(Graph& graph, std::span<const int> arguments, int (Graph::*pair)(int, int, Tie), Tie tie = Tie::Mean) {
   if (arguments.size() == 1) return arguments.front();
-  const int first = extreme(graph, arguments.first((arguments.size() + 1) / 2), pair);
-  return (graph.*pair)(first, extreme(graph, arguments.last(arguments.size() / 2), pair));
+  const int first = extreme(graph, arguments.first((arguments.size() + 1) / 2), pair, Tie::Pooled);
+  return (graph.*pair)(first, extreme(graph, arguments.last(arguments.size() / 2), pair, Tie::Pooled), tie);
 }
 
-int relu(Graph& graph, int t) { return graph.max(t, graph.constant(0)); }
+int relu(Graph& graph, int t) { return graph.max(t, graph.constant(0), Tie::Second); }
 
 int clamp(Graph& graph, int t, int lo, int hi) { return graph.min(graph.max(t, lo), hi); }
 

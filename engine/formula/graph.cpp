@@ -10,8 +10,13 @@
 namespace crease {
 
 int Graph::add(const Node& node) {
-  const Key key{node.op,   node.a,     node.b,
-                node.test, node.index, std::bit_cast<std::uint64_t>(node.constant.value + 0.0)};
+  const Key key{node.op,
+                node.tie,
+                node.a,
+                node.b,
+                node.test,
+                node.index,
+                std::bit_cast<std::uint64_t>(node.constant.value + 0.0)};
   const auto [entry, isNew] = known_.try_emplace(key, size());
   if (!isNew) {
     double& error = nodes_[entry->second].constant.error;
@@ -58,9 +63,9 @@ int Graph::unary(Op op, int a) {
   return binary(op, a, a);
 }
 
-int Graph::choice(Op op, int test, int a, int b) {
+int Graph::choice(Op op, int test, int a, int b, Tie tie) {
   if (isConstant(test)) return nodes_[test].constant.value > 0 ? a : b;
-  return a == b && op != Op::If ? a : add({.op = op, .a = a, .b = b, .test = test});
+  return a == b && op != Op::If ? a : add({.op = op, .tie = tie, .a = a, .b = b, .test = test});
 }
 
 int Graph::abs(int a) {

@@ -10,9 +10,17 @@
 
 namespace crease {
 
+/// What backpropagation does when a max or a min is tied. Nothing else depends on it.
+enum class Tie : std::uint8_t {
+  Mean,
+  Pooled,  ///< The mean, as a part of a call with more arguments that may be tied too.
+  Second,  ///< The second operand, as relu does.
+};
+
 /// One operation on earlier ones. An operation with one operand has b = a.
 struct Node {
   Op op = Op::Constant;
+  Tie tie = Tie::Mean;
   int a = -1;
   int b = -1;
   int test = -1;     ///< A switch's switching function.
@@ -32,11 +40,11 @@ class Graph {
   /// Whole exponents become products, and p-th roots of sums of p-th powers become cones.
   int power(int base, int exponent);
   int abs(int a);
-  int max(int a, int b) { return choice(Op::Max, binary(Op::Subtract, a, b), a, b); }
-  int min(int a, int b) { return choice(Op::Min, binary(Op::Subtract, b, a), a, b); }
+  int max(int a, int b, Tie tie = Tie::Mean) { return choice(Op::Max, binary(Op::Subtract, a, b), a, b, tie); }
+  int min(int a, int b, Tie tie = Tie::Mean) { return choice(Op::Min, binary(Op::Subtract, b, a), a, b, tie); }
   int norm(std::vector<int> terms);
   /// `a` where `test` is positive, and `b` elsewhere.
-  int choice(Op op, int test, int a, int b);
+  int choice(Op op, int test, int a, int b, Tie tie = Tie::Mean);
 
   /// The place in the user's text that new nodes come from.
   void setPlace(Span place) { place_ = place; }
@@ -55,7 +63,7 @@ class Graph {
   [[nodiscard]] std::vector<bool> neededBy(const std::vector<int>& outputs) const;
 
  private:
-  using Key = std::tuple<Op, int, int, int, int, std::uint64_t>;
+  using Key = std::tuple<Op, Tie, int, int, int, int, std::uint64_t>;
 
   int add(const Node& node);
   int cone(int sum, std::vector<int> terms, Rounded p);

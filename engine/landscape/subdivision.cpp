@@ -12,7 +12,7 @@ namespace {
 constexpr double edgeTolerance = 0.36;
 constexpr double intervalWeight = 12;
 constexpr size_t mostSeamsInBox = 12;
-constexpr size_t mostFacets = 150'000;
+constexpr size_t mostFacets = 80'000;
 constexpr int firstHalvings = 6;
 
 struct Verdict {

@@ -1,8 +1,27 @@
+#include <algorithm>
+
 #include "engine/basics/text.h"
 #include "engine/landscape/curves.h"
 #include "engine/layers/layers.h"
 
 namespace crease {
+namespace {
+
+/// Fewer levels where the surface is so rough that their curves would be a blur, and slow to draw.
+std::vector<double> levelsOf(const Landscape& landscape) {
+  constexpr double mostSegments = 60'000;
+  const auto [lo, hi] = landscape.frame.heights;
+  const Mesh& mesh = landscape.surface.mesh;
+  double segmentsPerLevel = 0;
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const auto [low, high] = std::minmax({mesh.points[a].z(), mesh.points[b].z(), mesh.points[c].z()});
+    segmentsPerLevel += (std::min(high, hi) - std::max(low, lo)) / (hi - lo);
+  }
+  return segmentsPerLevel > mostSegments ? std::vector<double>()
+                                         : roundNumbers(lo, hi, std::min(26.0, mostSegments / segmentsPerLevel));
+}
+
+}  // namespace
 
 std::vector<Mark> landscapeMarks(const Landscape& landscape) {
   const Frame& frame = landscape.frame;
@@ -14,8 +33,7 @@ std::vector<Mark> landscapeMarks(const Landscape& landscape) {
   std::vector<Mark> marks;
   marks.push_back({"surface", onGraph, Role::Surface, surface.mesh});
   marks.push_back({"values", onMap, Role::Surface, landscape.raster});
-  marks.push_back({"levels", onMap | onGraph, Role::Contour,
-                   levelCurves(frame, surface, roundNumbers(frame.heights.lo, frame.heights.hi, 26))});
+  marks.push_back({"levels", onMap | onGraph, Role::Contour, levelCurves(frame, surface, levelsOf(landscape))});
   marks.push_back({"kinks", onMap | onGraph, Role::Kink, kinkCurves(frame, surface)});
   marks.push_back({"tips", onMap | onGraph, Role::Kink, std::move(tips)});
   if (!landscape.complete) {

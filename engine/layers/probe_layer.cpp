@@ -1,26 +1,12 @@
-#include <fmt/format.h>
-
 #include "engine/basics/text.h"
 #include "engine/layers/layers.h"
+#include "engine/layers/optional_layers.h"
 
 namespace crease {
-namespace {
-
-std::string shapeOf(const Subdifferential& set) {
-  if (set.curved) return "is a curved set";
-  const size_t count = set.vertices.size();
-  const std::string shape = count == 1   ? "a point"
-                            : count == 2 ? "a segment"
-                            : count == 3 ? "a triangle"
-                                         : fmt::format("a polygon with {} vertices", count);
-  return (set.exact ? "is " : "holds at least ") + shape;
-}
-
-}  // namespace
 
 std::vector<Mark> probeMarks(const Objective& objective, const Vec& probe) {
   std::vector<Mark> marks;
-  marks.push_back({"probe", onMap | onGraph, Role::Probe, Handle{Vec(probe.x(), probe.y(), objective.value(probe))}});
+  marks.push_back({"probe", onMap | onGraph, Role::Probe, Handle{lifted(objective, probe)}});
   marks.push_back({"origin", inGradientSpace, Role::Origin, Dots{{Vec::Zero()}}});
   try {
     const Subdifferential set = objective.germAt(Site::at(probe))->clarke();

@@ -4,6 +4,7 @@
 
 #include "engine/layers/clock.h"
 #include "engine/layers/layers.h"
+#include "engine/layers/optional_layers.h"
 
 namespace crease {
 namespace {
@@ -54,14 +55,13 @@ int drawingStride(const Trajectory& trajectory) {
 }
 
 Mark startMark(const Objective& objective, const Vec& start, int run) {
-  return {fmt::format("start {}", run), onMap | onGraph, Role::Run,
-          Handle{Vec(start.x(), start.y(), objective.value(start))}, run};
+  return {fmt::format("start {}", run), onMap | onGraph, Role::Run, Handle{lifted(objective, start)}, run};
 }
 
 std::vector<Mark> runMarks(const Objective& objective, const Frame& frame, const Trajectory& trajectory,
                            const Clock* clock, int run) {
-  Track path;
-  Track chart;
+  Track path{.stepped = clock == nullptr};
+  Track chart = path;
   Draper draper(objective, frame);
   auto event = trajectory.events.begin();
   const int last = static_cast<int>(trajectory.points.size()) - 1;

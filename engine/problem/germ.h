@@ -36,6 +36,13 @@ struct Subdifferential {
   bool curved = false;  ///< The set has a curved boundary, which the vertices trace to 0.1% of its size.
 };
 
+/// What calculus rules give for the formula as it is spelled.
+struct ChainRule {
+  Subdifferential formal;
+  Vec backpropagation;
+  bool inClarke = true;  ///< Backpropagation gives a subgradient.
+};
+
 /// A function in an arbitrarily small neighbourhood of one point.
 class Germ {
  public:
@@ -50,6 +57,8 @@ class Germ {
   /// True only if f is Clarke regular here. Then the directional derivative is the set's support function.
   [[nodiscard]] virtual bool regular() const = 0;
   [[nodiscard]] virtual Subdifferential clarke() = 0;
+  /// `clarke` is this germ's own set.
+  [[nodiscard]] virtual ChainRule chainRule(const Subdifferential& clarke) const = 0;
 };
 
 }  // namespace crease

@@ -13,6 +13,12 @@ Slider Slider::around(double value) {
   return {value, -reach, reach};
 }
 
+void Slider::set(double wanted) {
+  value = wanted;
+  if (value < lo) lo = value > 0 ? value / 2 : 2 * value;
+  if (value > hi) hi = value > 0 ? 2 * value : value / 2;
+}
+
 std::map<std::string, double> Scene::parameterValues() const {
   std::map<std::string, double> values;
   for (const auto& [name, slider] : parameters) values[name] = slider.value;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Slider {
 
   /// A slider that reaches `value` comfortably.
   static Slider around(double value);
+  /// Sets the value, and moves an end if it is beyond it.
+  void set(double wanted);
 };
 
 struct Run {
@@ -45,6 +48,9 @@ struct Scene {
   std::map<std::string, Slider> parameters;  ///< May hold names that the formula no longer uses.
   Box box{Vec(-2, -2, 0), Vec(2, 2, 0)};
   std::vector<double> probe{0, 0};
+  std::set<std::string> layers;  ///< The names of the optional layers that are on.
+  /// The layers' own sliders, by the names of their symbols.
+  std::map<std::string, Slider> scales{{"delta", {0.5, 0.01, 2}}, {"lambda", {0.25, 0.01, 2}}};
   std::vector<Run> runs;
   Camera camera;
   std::string view = "all";        ///< One of `viewNames()`.

@@ -8,6 +8,7 @@
 #include "engine/basics/limits.h"
 #include "engine/basics/text.h"
 #include "engine/dynamics/method.h"
+#include "engine/layers/optional_layers.h"
 #include "engine/scene/scene_file.h"
 
 namespace crease {
@@ -124,8 +125,14 @@ Box readBox(const Entry& entry) {
   return box;
 }
 
-Slider readSlider(const Entry& entry) {
-  if (entry.isNumber()) return Slider::around(entry.number());
+/// Ends that are not given come from `usual`, or else from the value.
+Slider readSlider(const Entry& entry, std::optional<Slider> usual = {}) {
+  const auto at = [&](double value) {
+    Slider slider = usual.value_or(Slider::around(value));
+    slider.set(value);
+    return slider;
+  };
+  if (entry.isNumber()) return at(entry.number());
   double value = 0;
   std::optional<double> lo;
   std::optional<double> hi;
@@ -133,7 +140,7 @@ Slider readSlider(const Entry& entry) {
               {"min", [&](const Entry& e) { lo = e.number(); }},
               {"max", [&](const Entry& e) { hi = e.number(); }}},
              {"value"});
-  const Slider slider{value, lo.value_or(Slider::around(value).lo), hi.value_or(Slider::around(value).hi)};
+  const Slider slider{value, lo.value_or(at(value).lo), hi.value_or(at(value).hi)};
   entry.require(slider.lo < slider.hi, "a slider whose min is below its max");
   return slider;
 }
@@ -141,17 +148,29 @@ Slider readSlider(const Entry& entry) {
 Run readRun(const Entry& entry) {
   Run run;
   std::vector<Entry> settings;
-  entry.read({{"method", [&](const Entry& e) { e.verify([&] { run.method = findMethod(e.text()).name; }); }},
-              {"from", [&](const Entry& e) { run.from = e.point(); }},
-              {"steps", [&](const Entry& e) { run.steps = e.count(limits::steps); }},
-              {"time", [&](const Entry& e) { run.time = e.number(0); }},
-              {"settings", [&](const Entry& e) { settings = e.members(); }}},
-             {"method", "from"});
+  entry.read(
+      {{"method", [&](const Entry& e) { e.verify([&, name = e.text()] { run.method = findMethod(name).name; }); }},
+       {"from", [&](const Entry& e) { run.from = e.point(); }},
+       {"steps", [&](const Entry& e) { run.steps = e.count(limits::steps); }},
+       {"time", [&](const Entry& e) { run.time = e.number(0); }},
+       {"settings", [&](const Entry& e) { settings = e.members(); }}},
+      {"method", "from"});
   for (const Entry& setting : settings) {
     const std::string value = run.settings[setting.key()] = setting.formula();
     setting.verify([&] { completeSettings(findMethod(run.method).settings, {{setting.key(), value}}); });
   }
   return run;
+}
+
+void readLayers(const Entry& entry, Scene& scene) {
+  Entry::Readers readers;
+  readers["show"] = [&](const Entry& list) {
+    for (const Entry& name : list.items())
+      name.verify([&, text = name.text()] { scene.layers.insert(findLayer(text).name); });
+  };
+  for (auto& scale : scene.scales)
+    readers[scale.first] = [&scale](const Entry& e) { scale.second = readSlider(e, scale.second); };
+  entry.read(readers);
 }
 
 void readView(const Entry& entry, Scene& scene) {
@@ -200,6 +219,7 @@ Scene sceneFromToml(std::string_view text) {
              {"box", [&](const Entry& e) { scene.box = readBox(e); }},
              {"probe", [&](const Entry& e) { scene.probe = e.point(); }},
              {"parameters", readParameters},
+             {"layers", [&](const Entry& e) { readLayers(e, scene); }},
              {"runs", readRuns},
              {"view", [&](const Entry& e) { readView(e, scene); }}},
             {"formula"});

@@ -29,6 +29,14 @@ std::string key(const std::string& name) {
 
 std::string list(const std::vector<double>& numbers) { return fmt::format("[{}]", fmt::join(numbers, ", ")); }
 
+std::string slidersText(const std::map<std::string, Slider>& sliders) {
+  std::string text;
+  for (const auto& [name, slider] : sliders) {
+    text += fmt::format("{} = {{ value = {}, min = {}, max = {} }}\n", key(name), slider.value, slider.lo, slider.hi);
+  }
+  return text;
+}
+
 std::string runText(const Run& run) {
   std::string text = fmt::format("\n[[runs]]\nmethod = {}\nfrom = {}\n", quoted(run.method), list(run.from));
   const bool continuous = findMethod(run.method).continuous;
@@ -57,10 +65,13 @@ std::string toToml(const Scene& scene) {
   text += fmt::format("formula = {}\nbox = [{}, {}]\nprobe = {}\n", quoted(scene.formula),
                       list({scene.box.lo.x(), scene.box.hi.x()}), list({scene.box.lo.y(), scene.box.hi.y()}),
                       list(scene.probe));
-  const std::map<std::string, Slider> sliders = slidersOf(scene);
-  if (!sliders.empty()) text += "\n[parameters]\n";
-  for (const auto& [name, slider] : sliders) {
-    text += fmt::format("{} = {{ value = {}, min = {}, max = {} }}\n", key(name), slider.value, slider.lo, slider.hi);
+  if (const std::map<std::string, Slider> sliders = slidersOf(scene); !sliders.empty())
+    text += "\n[parameters]\n" + slidersText(sliders);
+  if (!scene.layers.empty() || scene.scales != Scene().scales) {
+    std::vector<std::string> names;
+    std::ranges::transform(scene.layers, std::back_inserter(names),
+                           [](const std::string& name) { return quoted(name); });
+    text += fmt::format("\n[layers]\nshow = [{}]\n{}", fmt::join(names, ", "), slidersText(scene.scales));
   }
   for (const Run& run : scene.runs) text += runText(run);
   text += fmt::format("\n[view]\nshow = {}\ntheme = {}\nazimuth = {}\nelevation = {}\nzoom = {}\nspeed = {}\n",

@@ -9,6 +9,7 @@
 #include "engine/dynamics/method.h"
 #include "engine/layers/clock.h"
 #include "engine/layers/layers.h"
+#include "engine/layers/optional_layers.h"
 #include "engine/study/memo.h"
 
 namespace crease {
@@ -16,6 +17,7 @@ namespace {
 
 constexpr double quickLandscape = 6e6;
 constexpr double fullLandscape = 1.5e9;
+constexpr double quickLayer = 1e7;
 constexpr double quickRun = 3e6;
 
 using Marks = std::vector<Mark>;
@@ -25,6 +27,11 @@ struct Survey {
   Landscape landscape;
   Layer layer;
   bool provisional;
+};
+
+struct Drawing {
+  Marks marks;
+  bool provisional = false;
 };
 
 struct Outcome {
@@ -111,6 +118,9 @@ class Workbench::Parts {
 
     addRuns(results, problem, all, effort, stop);
     const Vec probe = inPlane(scene.probe, "The probe");
+    for (const OptionalLayer& layer : optionalLayers()) {
+      if (scene.layers.contains(layer.name)) addLayer(results, layer, problem, effort, stop);
+    }
     results.picture.overlays.push_back(
         probe_.get({problem, scene.probe}, [&] { return probeMarks(**problem, probe); }));
   }
@@ -126,6 +136,25 @@ class Workbench::Parts {
   template <class Key, class Value>
   static bool needsMore(const Memo<Key, Value>& memo, Effort effort) {
     return effort == Effort::Full && memo.last() != nullptr && memo.last()->provisional;
+  }
+
+  void addLayer(Results& results, const OptionalLayer& layer, const Problem& problem, Effort effort,
+                const std::stop_token& stop) {
+    const Scene& scene = results.scene;
+    const double scale = layer.scale.empty() ? 0 : scene.scales.at(layer.scale).value;
+    const auto draw = [&]() -> Drawing {
+      Budget budget(effort == Effort::Quick ? quickLayer : probeOperations, stop);
+      try {
+        Marks marks = layer.marks({**problem, toVec(scene.probe), scale, budget});
+        return {std::move(marks), effort == Effort::Quick && budget.spent()};
+      } catch (const InputError& error) {
+        return {{{layer.name, inGradientSpace, layer.role, Caption{"", layer.title + ": " + error.what()}}}};
+      }
+    };
+    auto& memo = layers_[layer.name];
+    const auto drawing = memo.get({problem, scene.probe, scale}, draw, needsMore(memo, effort));
+    results.complete = results.complete && !drawing->provisional;
+    results.picture.overlays.emplace_back(drawing, &drawing->marks);
   }
 
   void addRuns(Results& results, const Problem& problem, const ParameterValues& parameters, Effort effort,
@@ -173,6 +202,7 @@ class Workbench::Parts {
   Memo<std::pair<Problem, std::vector<double>>, Marks> probe_;
   Memo<std::pair<Shared, double>, Clock> clock_;
   std::vector<RunParts> runs_;
+  std::map<std::string, Memo<std::tuple<Problem, std::vector<double>, double>, Drawing>> layers_;
 };
 
 Workbench::Workbench() : parts_(std::make_unique<Parts>()) {}

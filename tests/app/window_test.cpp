@@ -63,6 +63,21 @@ class WindowTest : public QObject {
   Q_OBJECT
 
  private slots:
+  void aLayerIsSwitchedOnAndUndone() {
+    User user({.formula = "relu(x)-relu(-x)"});
+    const auto shows = [&](Role role) {
+      bool found = false;
+      forEachMark(user.picture(), inGradientSpace, [&](const Mark& mark) { found = found || mark.role == role; });
+      return found;
+    };
+    QTest::mouseClick(&user.find("layer chain-rule"), Qt::LeftButton, {}, QPoint(6, 8));
+    user.settle();
+    QVERIFY(user.scene().layers.contains("chain-rule") && shows(Role::ChainRule));
+    control(Qt::Key_Z)();
+    user.settle();
+    QVERIFY(!shows(Role::ChainRule));
+  }
+
   void aNewUserGoesFromFormulaToFilm() {
     const QTemporaryDir folder;
     User user(gallery().front().scene);

@@ -20,6 +20,8 @@ Scene wholeScene() {
           {{"λ", {0.5, -1, 4}}},
           {Vec(-1, -0.5, 0), Vec(3, 1e20, 0)},
           {0.1, 0.1 + 0.2},
+          {"frechet"},
+          {{"delta", {0.3, 0.1, 1}}, {"lambda", {4, 1, 5}}},
           {{.method = "flow", .from = {1, 0.1}, .time = 2.5},
            {.from = {1, -1}, .steps = 7, .settings = {{"step", "1/(k+1)"}}}},
           {10, 45, 1.5},

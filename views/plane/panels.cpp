@@ -59,7 +59,10 @@ void MapPanel::paintOver(QPainter& painter, const Key& key) {
 
 void GradientPanel::frame(Key& key, const Picture& picture, const Viewing& /*viewing*/) {
   const Style& style = key.stage.style;
-  const double captionHeight = 2 * style.lineHeight();
+  double captions = 0;
+  forEachMark(picture, inGradientSpace,
+              [&](const Mark& mark) { captions += std::holds_alternative<Caption>(mark.shape) ? 1 : 0; });
+  const double captionHeight = std::min(std::max(captions, 2.0) * style.lineHeight(), 0.4 * key.area.height());
   const QRectF plot = insideAxes(key.area.adjusted(0, 0, 0, -captionHeight), style.unit);
   const Vec shape = Vec(plot.width(), plot.height(), 0) / std::min(plot.width(), plot.height());
 

@@ -95,14 +95,14 @@ bool preferable(const Candidate& a, const Candidate& b) {
 
 /// Whether minus the velocity is in the hull of the gradients of the cells that it touches.
 bool startsSolution(const Vec& velocity, const std::vector<Cell>& cells) {
-  std::vector<Vec> offsets;
+  std::vector<Vec> gradients;
   double size = 0;
   for (const Cell& cell : cells) {
     if (!velocity.isZero(0) && !inside(cell.rays, velocity, 1e-11 * velocity.norm())) continue;
-    offsets.emplace_back(cell.gradient + velocity);
+    gradients.push_back(cell.gradient);
     size = std::max(size, largest(cell.gradient));
   }
-  return !offsets.empty() && largest(minNorm(offsets).point) <= 1e-10 * size;
+  return !gradients.empty() && distanceToHull(-velocity, gradients) <= 1e-10 * size;
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ void followRegimes(const RunRequest& request, Budget& budget, Trajectory& flow, 
   int stalls = 0;
   for (std::optional<Site> site = Site::at(request.start); site;) {
     const Regime regime(request.objective, *site);
+    budget.spend(300 * request.objective.cost());
     Integrator integrator(regime, *site, request.time, flow, budget);
     flow.unique = flow.unique && regime.start().unique;
     if (regime.start().velocity.isZero(0)) {
