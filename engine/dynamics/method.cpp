@@ -11,9 +11,10 @@ namespace crease {
 
 Method flowMethod();
 Method subgradientMethod();
+Method proxPointMethod();
 
 std::span<const Method> methods() {
-  static const std::vector<Method> table{flowMethod(), subgradientMethod()};
+  static const std::vector<Method> table{flowMethod(), subgradientMethod(), proxPointMethod()};
   return table;
 }
 

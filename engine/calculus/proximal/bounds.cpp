@@ -1,0 +1,222 @@
+// Each bound replaces f by a piecewise linear minorant and keeps the quadratic exact, so that it splits by axis.
+#include "engine/calculus/proximal/bounds.h"
+
+#include <algorithm>
+
+namespace crease::proximal {
+namespace {
+
+/// A box with more kinks than this has too many pieces to bound one by one.
+constexpr int mostKinks = 4;
+
+bool finite(const Interval& a) { return std::isfinite(a.lo) && std::isfinite(a.hi); }
+
+Vec middleSlope(const Dual<Interval>& a) {
+  return Vec(a.slope[0].lo + a.slope[0].hi, a.slope[1].lo + a.slope[1].hi, a.slope[2].lo + a.slope[2].hi) / 2;
+}
+
+bool smooth(const Dual<Interval>& a) { return !a.value.partial && finite(a.value) && middleSlope(a).allFinite(); }
+
+/// The least value of f: infinity if it is nowhere defined, which must be told from the NaN that overflow leaves.
+double leastValue(const Enclosure& enclosure) {
+  const Interval& value = enclosure.functions.back().value;
+  if (!value.empty()) return value.lo;
+  const auto overflows = [](const Dual<Interval>& a) { return a.value.lo == infinity || a.value.hi == -infinity; };
+  return std::ranges::any_of(enclosure.functions, overflows) ? -infinity : infinity;
+}
+
+/// Ones on the axes along which f has bounded slopes and no edge of its domain is crossed.
+Vec steadyAxes(const Enclosure& enclosure) {
+  const Dual<Interval>& f = enclosure.functions.back();
+  Vec steady;
+  for (int axis = 0; axis < maxDimension; ++axis) {
+    // The domain can end only where some part of the formula is zero or has a pole.
+    const auto mayEnd = [&](const Dual<Interval>& a) {
+      return (a.value.contains(0) || !finite(a.value)) && a.slope[axis].magnitude() != 0;
+    };
+    steady[axis] = finite(f.slope[axis]) && !(f.value.partial && std::ranges::any_of(enclosure.functions, mayEnd));
+  }
+  return steady;
+}
+
+/// The half-space level + normal · step ≥ 0, which stands for one side of a kink.
+struct Wall {
+  int function = 0;
+  double sign = 0;
+  double level = 0;
+  Vec normal = Vec::Zero();
+  double push = 0;  ///< Its multiplier, times lambda.
+};
+
+/// The step nearest to `step` that the walls allow, by Hildreth's method. Any multipliers give a true bound, so it need
+/// not converge.
+Vec pushInside(std::span<Wall> walls, Vec step) {
+  for (int sweep = 0; sweep < (walls.size() > 1 ? 60 : 1); ++sweep) {
+    const Vec before = step;
+    for (Wall& wall : walls) {
+      const double change = std::max(-wall.push, -(wall.level + wall.normal.dot(step)) / wall.normal.squaredNorm());
+      wall.push += change;
+      step += change * wall.normal;
+    }
+    if (step == before) break;
+  }
+  return step;
+}
+
+}  // namespace
+
+/// The least of slope · (u − centre) + penalty(u) over the box and the slopes, less its rounding.
+double Bounds::leastChange(const Box& box, const Vec& centre, const Slopes& slopes) const {
+  double sum = 0;
+  for (int axis = 0; axis < problem_.dimension; ++axis) {
+    // Offsets from the centre keep their digits in a box that is a few ulps wide.
+    const double target = problem_.point[axis] - centre[axis];
+    const auto least = [&](double slope, double lo, double hi) {
+      const double step = std::clamp(target - problem_.lambda * slope, lo, hi);
+      const double penalty = problem_.penalty(step - target);
+      const double change = slope * step + penalty - 2 * epsilon * (std::abs(slope * step) + penalty);
+      return std::isnan(change) ? -infinity : change;
+    };
+    sum += std::min(least(slopes[axis].hi, box.lo[axis] - centre[axis], 0),
+                    least(slopes[axis].lo, 0, box.hi[axis] - centre[axis]));
+  }
+  return sum;
+}
+
+/// A minimizer is point − lambda g for a subgradient g, unless the region's side stops it.
+bool Bounds::contract(Box& box, const Box& region, const Vec& steady) const {
+  for (int axis = 0; axis < problem_.dimension; ++axis) {
+    if (steady[axis] == 0) continue;
+    const Interval move = Interval(problem_.lambda) * whole_.functions.back().slope[axis];
+    const double slack = 4 * epsilon * (std::abs(problem_.point[axis]) + move.magnitude());
+    if (!std::isfinite(slack)) continue;
+    const auto allowed = [&](double at) { return std::clamp(at, region.lo[axis], region.hi[axis]); };
+    box.lo[axis] = std::max(box.lo[axis], allowed(problem_.point[axis] - move.hi - slack));
+    box.hi[axis] = std::min(box.hi[axis], allowed(problem_.point[axis] - move.lo + slack));
+    if (box.lo[axis] > box.hi[axis]) return false;
+  }
+  return true;
+}
+
+/// The mean value form along the steady axes, and plain intervals across the others.
+void Bounds::boundBySlopes(Bound& bound, const Vec& centre, const Vec& steady) {
+  const Vec size = bound.box.size();
+  const Vec rough = (steady.array() > 0).select(0, size);
+  Slopes slopes = whole_.functions.back().slope;
+  Box section = bound.box;
+  for (int axis = 0; axis < maxDimension; ++axis) {
+    if (steady[axis] == 0) slopes[axis] = Interval(0);
+    if (steady[axis] > 0) section.lo[axis] = section.hi[axis] = centre[axis];
+    bound.loss[axis] = size[axis] * slopes[axis].width();
+  }
+  double base = 0;
+  if (rough.isZero(0)) {
+    problem_.spend(1);
+    base = problem_.objective.value(centre);
+  } else {
+    problem_.enclose(section, {}, piece_);
+    base = piece_.functions.back().value.lo;
+    const double spread = piece_.functions.back().value.width() + problem_.penalty(section.centre()) -
+                          problem_.penalty(nearestIn(section, problem_.point));
+    bound.loss = spread < infinity ? Vec(bound.loss + spread * rough / largest(rough)) : rough;
+  }
+  const double lower = base - 2 * epsilon * std::abs(base) + leastChange(bound.box, centre, slopes);
+  if (!(lower > bound.lower)) return;
+  bound.lower = lower;
+  bound.lows.clear();
+  if (rough.isZero(0) && whole_.open.empty()) {
+    bound.lows = {nearestIn(bound.box, problem_.point - problem_.lambda * middleSlope(whole_.functions.back()))};
+  }
+}
+
+/// Where its kinks' tests have the signs of `branches_`, a piece is at least itself less any positive multiples of
+/// them. With the right multiples this is tight to second order, while slopes across a kink lose to first order.
+Bound Bounds::boundPiece(const Box& box) {
+  problem_.enclose(box, branches_, piece_);
+  const Vec centre = box.centre();
+  const Vec nearest = nearestIn(box, problem_.point);
+  problem_.objective.evaluate(centre, branches_, values_);
+  std::array<Wall, mostKinks> walls;
+  size_t count = 0;
+  for (const int seam : whole_.open) {
+    const int function = problem_.objective.seams()[seam].function;
+    const Dual<Interval>& test = piece_.functions[function];
+    const double sign = branches_[seam];
+    if (!smooth(test)) continue;
+    if (sign > 0 ? test.value.hi < 0 : test.value.lo > 0) return {box, infinity, {}};
+    const Vec normal = sign * middleSlope(test);
+    if (std::isnormal(normal.squaredNorm())) walls[count++] = {function, sign, sign * values_[function], normal};
+  }
+  const Dual<Interval>& f = piece_.functions.back();
+  Bound bound{box, leastValue(piece_) + problem_.penalty(nearest), {nearest}};
+  if (!smooth(f)) return bound;
+
+  const std::span used(walls.data(), count);
+  const Vec step = pushInside(used, problem_.point - centre - problem_.lambda * middleSlope(f));
+  double base = values_.back() - 2 * epsilon * std::abs(values_.back());
+  Slopes slopes = f.slope;
+  for (const Wall& wall : used) {
+    const double multiplier = wall.push / problem_.lambda;
+    base -= multiplier * (wall.level + 2 * epsilon * std::abs(wall.level));
+    for (int axis = 0; axis < problem_.dimension; ++axis)
+      slopes[axis] = slopes[axis] - Interval(multiplier * wall.sign) * piece_.functions[wall.function].slope[axis];
+  }
+  for (int axis = 0; axis < problem_.dimension; ++axis) bound.loss[axis] = box.size()[axis] * slopes[axis].width();
+  if (const double lower = base + leastChange(box, centre, slopes); lower > bound.lower) {
+    bound.lower = lower;
+    bound.lows.front() = nearestIn(box, centre + step);
+  }
+  return bound;
+}
+
+void Bounds::boundByPieces(Bound& bound, double ceiling) {
+  const std::vector<int>& open = whole_.open;
+  Bound all{bound.box, infinity, {}};
+  branches_.assign(problem_.objective.seams().size(), freeBranch);
+  for (unsigned signs = 0; signs < 1U << open.size(); ++signs) {
+    for (size_t at = 0; at < open.size(); ++at) branches_[open[at]] = signs >> at & 1 ? positiveBranch : negativeBranch;
+    const Bound piece = boundPiece(bound.box);
+    if (piece.lower > ceiling || piece.lower == infinity) continue;
+    if (!(piece.lower > -infinity)) return;
+    all.lows.push_back(piece.lows.front());
+    if (piece.lower < all.lower) std::tie(all.lower, all.loss) = std::pair(piece.lower, piece.loss);
+  }
+  if (all.lower >= bound.lower) bound = std::move(all);
+}
+
+std::optional<Bound> Bounds::inside(const Box& box, const Box& region, double ceiling) {
+  problem_.enclose(box, {}, whole_);
+  const double least = leastValue(whole_);
+  const Vec steady = steadyAxes(whole_);
+  Bound bound{box, -infinity, {}};
+  if (least == infinity || !contract(bound.box, region, steady)) return {};
+  const Vec nearest = nearestIn(bound.box, problem_.point);
+  if (least > -infinity) bound.lower = least + problem_.penalty(nearest);
+  if (bound.lower > ceiling) return {};
+  bound.lows = {nearest};
+  boundBySlopes(bound, bound.box.centre(), steady);
+  const auto isCone = [&](int seam) { return problem_.objective.seams()[seam].cone >= 0; };
+  if (bound.lower <= ceiling && !whole_.open.empty() && whole_.open.size() <= mostKinks &&
+      std::ranges::none_of(whole_.open, isCone)) {
+    boundByPieces(bound, ceiling);
+  }
+  if (bound.lower > ceiling || bound.lower == infinity) return {};
+  return bound;
+}
+
+bool Bounds::excludesOutside(const Box& cube, double ceiling) {
+  for (int side = 0; side < 2 * problem_.dimension; ++side) {
+    const int axis = side / 2;
+    Bound bound{problem_.cube(problem_.point, infinity), -infinity, {}};
+    (side % 2 == 0 ? bound.box.lo : bound.box.hi)[axis] = (side % 2 == 0 ? cube.hi : cube.lo)[axis];
+    problem_.enclose(bound.box, {}, whole_);
+    const Vec nearest = nearestIn(bound.box, problem_.point);
+    const double least = leastValue(whole_);
+    if (least == infinity || least + problem_.penalty(nearest) > ceiling) continue;
+    boundBySlopes(bound, nearest, steadyAxes(whole_));
+    if (!(bound.lower > ceiling)) return false;
+  }
+  return true;
+}
+
+}  // namespace crease::proximal
