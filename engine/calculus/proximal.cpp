@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/basics/text.h"
+#include "engine/calculus/proximal/polish.h"
 #include "engine/calculus/proximal/search.h"
 #include "engine/calculus/proximal/witness.h"
 
@@ -13,21 +14,21 @@ namespace {
 
 using namespace proximal;
 
-/// Squares overflow not far beyond this.
-constexpr double farthest = 1e140;
-
 /// How far the search went, and what it showed.
 struct Reach {
   double radius = 0;
-  bool closed = false;  ///< Nothing beyond the radius is as good as the best point.
+  bool closed = false;    ///< Nothing beyond the radius is as good as the best point.
+  bool escaping = false;  ///< The best point is about as far away as the search went.
   std::optional<std::string> witness;
 };
 
 Reach searchOutwards(Penalized& problem, Search& search, Minimizers& minimizers) {
   const Vec& point = problem.point;
   const double size = std::max(1.0, largest(point));
+  // The quadratic overflows not far beyond this.
+  const double farthest = 1e140 * std::sqrt(problem.lambda);
   const double horizon = std::min(1e12 * std::max(size, std::sqrt(problem.lambda)), farthest);
-  Reach reach{std::min(std::sqrt(problem.lambda), size) + 1e-9 * largest(point), false, {}};
+  Reach reach{std::min(std::sqrt(problem.lambda), size) + 1e-9 * largest(point), false, false, {}};
   Vec previous = point;
   for (bool first = true;; first = false, reach.radius *= 16) {
     reach.witness = search.extendTo(reach.radius);
@@ -38,17 +39,11 @@ Reach searchOutwards(Penalized& problem, Search& search, Minimizers& minimizers)
     if (reach.witness) return reach;
 
     const Vec best = minimizers.all().empty() ? point : minimizers.best().point;
-    const bool escaping = largest(best - point) > reach.radius / 2;
-    if (escaping && best != previous) reach.witness = fallAlongRay(problem, best, best - previous, minimizers);
+    reach.escaping = largest(best - point) > reach.radius / 32;
+    if (reach.escaping && best != previous) reach.witness = fallAlongRay(problem, best, best - previous, minimizers);
     previous = best;
-    if (reach.witness || problem.workLeft() <= 0) return reach;
-    if (reach.radius >= farthest) {
-      if (!escaping || largest(best - point) < farthest) return reach;
-      reach.witness = fmt::format("f plus the quadratic is still falling at {}, where numbers end.",
-                                  pointText(coordinatesOf(best, problem.dimension), 6));
-      return reach;
-    }
-    if (reach.radius >= horizon && !escaping && !search.excludesBeyond(farthest)) return reach;
+    if (reach.witness || problem.workLeft() <= 0 || reach.radius >= farthest) return reach;
+    if (reach.radius >= horizon && !reach.escaping && !search.excludesBeyond(farthest)) return reach;
   }
 }
 
@@ -68,6 +63,9 @@ std::string doubtAbout(const Reach& reach, const Search& search, const Minimizer
   const std::string radius = roundedText(reach.radius, 2);
   if (minimizers.continuum())
     return fmt::format("The minimizers found within {} appear to fill a curve or a region; these are samples.", radius);
+  if (reach.escaping && !reach.closed)
+    return fmt::format("The best point found is far out in the search, which ended at {}: there may be no minimum.",
+                       radius);
   if (minimizers.all().front().held == Candidate::unpolished) {
     return fmt::format(
         "This is the best point found within {}, but it could not be polished: it may be inexact, or the infimum may "
@@ -98,6 +96,7 @@ Proximal proximalMap(const Objective& objective, const Vec& point, double lambda
                                   pointText(coordinatesOf(point, problem.dimension), 10)));
   }
 
+  if (minimizers.all().front().flat) polish(problem, point, {point, point}, minimizers);
   Proximal result{infinity, {}, {}, false, false, doubtAbout(reach, search, minimizers)};
   result.certified = result.note.empty();
   result.value = std::ranges::min(minimizers.all(), {}, [](const Candidate& a) { return a.value.error; }).value.value;

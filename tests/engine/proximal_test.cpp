@@ -59,6 +59,9 @@ const std::vector<ClosedForm> closedForms{
     {"abs(x)+abs(2*x)+abs(3*x)+abs(4*x)+abs(5*x)+y^2", "1,3", 1, {{0, 1, 0}}, 3.5},
     {"abs(x)+abs(y)+abs(x+y)+abs(x-y)+abs(x+2*y)+abs(2*x-y)", "1,0.5", 1, {{0, 0, 0}}, 0.625},
     {"relu(x)-relu(-x)", "1", 1, {{0, 0, 0}}, 0.5},
+    // Minima without curvature.
+    {"cos(x)", "0", 1, {{0, 0, 0}}, 1, false},
+    {"log(1+abs(x))", "1", 1, {{0, 0, 0}}, 0.5},
     // Cones.
     {"norm(x,y)", "3,4", 1, {{2.4, 3.2, 0}}, 4.5},
     {"norm(x-1,y-2)", "1.3,2.4", 1, {{1, 2, 0}}, 0.125},
@@ -68,6 +71,7 @@ const std::vector<ClosedForm> closedForms{
     // Tiny and huge scales.
     {"abs(x)", "3e-30", 1e-30, {{2e-30, 0, 0}}, 2.5e-30},
     {"abs(x)", "3e30", 1e30, {{2e30, 0, 0}}, 2.5e30},
+    {"x", "0", 1e200, {{-1e200, 0, 0}}, -5e199, false},
     {"1e-20*abs(x^2-1)", "0.2", 0.25e20, {{0.4, 0, 0}}, 0.92e-20},
     {"1e20*abs(x^2-1)", "0.2", 0.25e-20, {{0.4, 0, 0}}, 0.92e20},
     {"1e9+abs(x)+abs(y)", "1.0001,0.5", 1, {{1e-4, 0, 0}}, 1e9 + 0.6251},
@@ -84,6 +88,9 @@ const std::vector<ClosedForm> closedForms{
     {"x^1.5+y^2", "-1,3", 1, {{0, 1, 0}}, 3.5},
     {"sqrt(abs(x))+y^2", "0.5,3", 1, {{0, 1, 0}}, 3.125},
     {"sqrt(x^2-2)", "0.1", 1, {{sqrt(2), 0, 0}}, square(sqrt(2) - 0.1) / 2},
+    {"sqrt(abs(x-y))", "1,1.2", 1, {{1.1, 1.1, 0}}, 0.01, false},
+    {"sqrt(1-x^2-y^2)", "0.48,0.64", 1, {{0.6, 0.8, 0}}, 0.02, false},
+    {"sqrt(x+y)", "-1,0.3", 1, {{-0.65, 0.65, 0}}, 0.1225, false},
     {"if(x>0,1,0)", "1", 1, {{0, 0, 0}}, 0.5},
 };
 // clang-format on
@@ -199,7 +206,8 @@ class ProximalTest : public QObject {
     for (unsigned seed = 0; seed < 150; ++seed) {
       const int dimension = 1 + static_cast<int>(seed % 3);
       RandomFormulas random(seed, dimension);
-      const std::string formula = random.nested(3, seed % 2 == 0 ? &RandomFormulas::linear : &RandomFormulas::curved);
+      std::string formula = random.nested(3, seed % 2 == 0 ? &RandomFormulas::linear : &RandomFormulas::curved);
+      if (seed % 10 == 1) formula += "+2*norm(" + random.curved() + ",x-1)";
       const auto objective = objectiveOf(formula, dimension);
       const Vec point = random.point(2);
       const double lambda = std::exp(random.real(-3, 0));
@@ -216,9 +224,9 @@ class ProximalTest : public QObject {
         CHECK(std::abs(penalized(found) - prox.value) <= 1e-11 * (1 + std::abs(prox.value)), "{}", what);
         // Values show only half the digits of a point. The condition (point − prox) / lambda ∈ ∂f(prox) shows all.
         const Site site{found, Vec::Constant(1e-12 * (1 + largest(found)))};
-        std::vector<Vec> gradients = objective->germAt(site)->clarke().vertices;
-        for (Vec& gradient : gradients) gradient += (found - point) / lambda;
-        CHECK(largest(minNorm(gradients).point) <= 1e-9 * (1 + largest(found)), "{}", what);
+        Subdifferential set = objective->germAt(site)->clarke();
+        for (Vec& gradient : set.vertices) gradient += (found - point) / lambda;
+        CHECK(largest(minNorm(set.vertices).point) <= (set.curved ? 1e-2 : 1e-9) * (1 + largest(found)), "{}", what);
       }
     }
   }

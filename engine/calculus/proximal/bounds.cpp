@@ -48,14 +48,37 @@ struct Wall {
   double push = 0;  ///< Its multiplier, times lambda.
 };
 
-/// The step nearest to `step` that the walls allow, by Hildreth's method. Any multipliers give a true bound, so it need
-/// not converge.
-Vec pushInside(std::span<Wall> walls, Vec step) {
-  for (int sweep = 0; sweep < (walls.size() > 1 ? 60 : 1); ++sweep) {
+/// How far to push `step` along the wall's normal so that its nearest point in `steps` is on the allowed side.
+double pushNeeded(const Wall& wall, const Vec& step, const Box& steps) {
+  // The level is piecewise linear in the push, and bends where a coordinate meets a side of the box.
+  const auto level = [&](double push) {
+    return wall.level + wall.normal.dot(nearestIn(steps, step + push * wall.normal));
+  };
+  double low = -wall.push;
+  double below = level(low);
+  if (below >= 0) return low;
+  double high = infinity;
+  double above = 0;
+  for (int axis = 0; axis < maxDimension; ++axis) {
+    for (const double side : {steps.lo[axis], steps.hi[axis]}) {
+      const double bend = (side - step[axis]) / wall.normal[axis];
+      if (!(bend > low && bend < high)) continue;
+      const double there = level(bend);
+      (there < 0 ? low : high) = bend;
+      (there < 0 ? below : above) = there;
+    }
+  }
+  return high < infinity ? low + (high - low) * below / (below - above) : low - below / wall.normal.squaredNorm();
+}
+
+/// The step in `steps` nearest to `step` that the walls allow, by Hildreth's method. Any multipliers give a true bound,
+/// so it need not converge.
+Vec pushInside(std::span<Wall> walls, Vec step, const Box& steps) {
+  for (int sweep = 0; sweep < (walls.size() > 1 ? 20 : 1); ++sweep) {
     const Vec before = step;
     for (Wall& wall : walls) {
-      const double change = std::max(-wall.push, -(wall.level + wall.normal.dot(step)) / wall.normal.squaredNorm());
-      wall.push += change;
+      const double change = pushNeeded(wall, step, steps);
+      wall.push = std::max(wall.push + change, 0.0);
       step += change * wall.normal;
     }
     if (step == before) break;
@@ -152,7 +175,9 @@ Bound Bounds::boundPiece(const Box& box) {
   if (!smooth(f)) return bound;
 
   const std::span used(walls.data(), count);
-  const Vec step = pushInside(used, problem_.point - centre - problem_.lambda * middleSlope(f));
+  const Vec step =
+      pushInside(used, problem_.point - centre - problem_.lambda * middleSlope(f), {box.lo - centre, box.hi - centre});
+  if (count > 1) problem_.spend(8.0 * count);
   double base = values_.back() - 2 * epsilon * std::abs(values_.back());
   Slopes slopes = f.slope;
   for (const Wall& wall : used) {

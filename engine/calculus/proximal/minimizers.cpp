@@ -20,11 +20,14 @@ bool Minimizers::tied(const Rounded& value) const {
 /// Whether `b` is only a worse estimate of the minimizer `a`. Values cannot tell, since they are flat to half the
 /// digits. But a point that fewer kinks had to hold is stationary in more directions.
 bool Minimizers::supersedes(const Candidate& a, const Candidate& b) {
-  if (a.held > b.held) return false;
-  if (a.held == Candidate::unpolished) return a.value.value <= b.value.value;
-  if (largest(a.point - b.point) <= (a.flat ? 1e-4 : 1e-9) * problem_.lengthAt(a.point)) return true;
-  if (a.held == b.held) return false;
-  return b.held == Candidate::unpolished || tied(problem_.valueAt(Site::at((a.point + b.point) / 2)));
+  if (b.held == Candidate::unpolished) return a.held < b.held || a.value.value <= b.value.value;
+  if (a.held == Candidate::unpolished) return false;
+  const double apart = largest(a.point - b.point) / problem_.lengthAt(a.point);
+  // Without curvature Newton's method stops short, so a kink or the point itself is the better estimate.
+  if (a.flat && b.flat && apart <= 1e-4) return problem_.penalty(a.point) <= problem_.penalty(b.point);
+  if (a.flat != b.flat && apart <= 1e-4) return b.flat;
+  if (apart <= 1e-9) return a.held <= b.held;
+  return a.held < b.held && tied(problem_.valueAt(Site::at((a.point + b.point) / 2)));
 }
 
 void Minimizers::offer(const Candidate& candidate) {

@@ -33,7 +33,7 @@ class Penalized {
     objective.evaluate(site, {}, rounded_);
     const Rounded& f = rounded_.back();
     const double added = penalty(site.point);
-    const double moved = (site.point - point).cwiseAbs().dot(site.radius) / lambda;
+    const double moved = ((site.point - point) / lambda).cwiseAbs().dot(site.radius);
     return Rounded(f.value + added, f.error + moved + epsilon * (std::abs(f.value) + 2 * added));
   }
 
@@ -61,6 +61,8 @@ class Penalized {
     budget_.spend(evaluations * cost_);
   }
   [[nodiscard]] double workLeft() const { return budget_.spent() ? 0 : left_; }
+  /// Polishing may go on a little after the search has stopped, until this.
+  [[nodiscard]] bool overdrawn() const { return left_ < -5e7; }
 
  private:
   double perLength_;
