@@ -57,6 +57,11 @@ class Ball {
     return set;
   }
 
+  Vec gradientToward(Germ& germ, const Vec& direction) {
+    spend(20, 300);
+    return germ.toward({{direction}}).gradient;
+  }
+
   Mat hessian(const Vec& point, const Branches& branches) {
     spend(30, 50);
     return objective.hessian(point, branches);

@@ -93,7 +93,7 @@ Vec Walker::climb(const Face& face, const Vec& start, double stride, double tole
 Vec Walker::grope(const Face& face, const Vec& start, double stride, const std::function<double(const Vec&)>& score) {
   Vec best = start;
   double record = score(best);
-  for (int round = 0; round < 100 && stride > 1e-9 && ball_.affords() && linearize(face, best, {}); ++round) {
+  for (int round = 0; round < 100 && stride > 1e-8 && ball_.affords() && linearize(face, best, {}); ++round) {
     const Normals normals(planes_, heldPlaces(face));
     if (normals.rank() == ball_.dimension) break;
     std::vector<Vec> tangents{Vec::Zero()};

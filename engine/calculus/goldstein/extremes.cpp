@@ -95,10 +95,7 @@ Vec Extremes::farthestAt(const Face& face, const Vec& point, const Vec& directio
   const std::optional<Site> site = siteOn(ball_, face, point);
   if (!site) return corners_.front();
   const std::unique_ptr<Germ> germ = ball_.germAt(*site);
-  const auto limit = [&](const Vec& ray) {
-    ball_.spend(20, 200);
-    return germ->toward({{ray}}).gradient;
-  };
+  const auto limit = [&](const Vec& ray) { return ball_.gradientToward(*germ, ray); };
   if (germ->regular()) return limit(direction);
   std::vector<Vec> found;
   for (const Cell& cell : germ->cells()) {
@@ -132,12 +129,6 @@ Vec Extremes::exactlyFarthest(const Vec& direction) {
   return best;
 }
 
-std::optional<std::pair<Vec, Subdifferential>> Extremes::clarkeOn(const Face& face, const Vec& point) {
-  const std::optional<Site> site = siteOn(ball_, face, point);
-  if (!site) return {};
-  return std::pair(site->point, ball_.clarke(*ball_.germAt(*site)));
-}
-
 /// A point of the sample's face at which the shortest subgradient is locally shortest.
 Vec Extremes::descend(const Sample& sample) {
   const Face& face = samples_.faces[sample.face];
@@ -146,8 +137,12 @@ Vec Extremes::descend(const Sample& sample) {
     pieces.push_back(face.branches);
   } else if (std::ranges::count(face.branches, tipBranch) > 0) {
     return walker_.grope(face, sample.point, sample.spacing, [&](const Vec& point) {
-      const auto found = clarkeOn(face, point);
-      return found ? -found->second.minNorm.stableNorm() : -infinity;
+      const std::optional<Site> site = siteOn(ball_, face, point);
+      if (!site) return -infinity;
+      // A regular germ gives its set's support function, which spares tracing the set.
+      const std::unique_ptr<Germ> germ = ball_.germAt(*site);
+      const auto support = [&](const Vec& direction) { return ball_.gradientToward(*germ, direction); };
+      return -(germ->regular() ? minNorm(support).point : ball_.clarke(*germ).minNorm).stableNorm();
     });
   } else if (const std::optional<Site> site = siteOn(ball_, face, sample.point)) {
     const std::unique_ptr<Germ> germ = ball_.germAt(*site);
@@ -182,8 +177,8 @@ void Extremes::approachZero() {
   searchPeaks(
       prospects, fullPatience, [&] { return samples_.nearest <= 1e-14 * unit_ ? infinity : -samples_.nearest; },
       [&](const Sample& sample) {
-        if (const auto found = clarkeOn(samples_.faces[sample.face], descend(sample)))
-          samples_.add(found->first, found->second);
+        if (const std::optional<Site> site = siteOn(ball_, samples_.faces[sample.face], descend(sample)))
+          samples_.add(site->point, ball_.clarke(*ball_.germAt(*site)));
       });
 }
 

@@ -28,7 +28,6 @@ class Extremes {
                    const std::function<void(const Sample&)>& search);
   Vec farthestAt(const Face& face, const Vec& point, const Vec& direction);
   Vec descend(const Sample& sample);
-  std::optional<std::pair<Vec, Subdifferential>> clarkeOn(const Face& face, const Vec& point);
 
   Ball& ball_;
   Samples& samples_;

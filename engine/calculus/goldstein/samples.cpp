@@ -38,13 +38,20 @@ class Sampler {
     if (isNew) samples_.faces.push_back(bent_ ? widened(spot.face) : Face{});
     if (!isNew && !plot.bent) return;
     const double spacing = ball_.length(plot.box.size());
-    record(spot.face, entry->second, spot.point, spacing);
+    if (!nearTip(entry->second, spot.point, spacing / 3)) record(spot.face, entry->second, spot.point, spacing);
     // Gradients are most often extreme on the sphere.
     const Vec outward = spot.point - ball_.centre;
     if (!plot.bent || ball_.length(outward) + spacing < 1 || ball_.length(outward) > 1 - 1e-9) return;
     const Vec beyond = ball_.centre + 1.5 * ball_.radius * outward.stableNormalized();
     const std::optional<Vec> rim = walker_.settle(spot.face, spot.face.held.empty() ? ball_.clamped(beyond) : beyond, plot.box);
-    if (rim && ball_.length(*rim - ball_.centre) > 1 - 1e-9) record(spot.face, entry->second, *rim, spacing);
+    if (rim && ball_.length(*rim - ball_.centre) > 1 - 1e-9 && !nearTip(entry->second, *rim, 1e-9))
+      record(spot.face, entry->second, *rim, spacing);
+  }
+
+  /// Boxes overlap, and a tip's set is too dear to trace once for each.
+  [[nodiscard]] bool nearTip(int face, const Vec& point, double distance) const {
+    return std::ranges::any_of(
+        tips_, [&](const auto& tip) { return tip.first == face && ball_.length(tip.second - point) < distance; });
   }
 
   /// Adds as walls the seams that a box decided and the ball does not.
@@ -82,7 +89,10 @@ class Sampler {
       Subdifferential set = ball_.clarke(*ball_.germAt(*site));
       samples_.add(site->point, set);
       sample.gradient = set.minNorm;
-      if (set.curved) sample.outline = std::move(set.vertices);
+      if (set.curved) {
+        sample.outline = std::move(set.vertices);
+        tips_.emplace_back(index, point);
+      }
       if (bent_) samples_.kinks.push_back(std::move(sample));
     }
   }
@@ -104,6 +114,7 @@ class Sampler {
   Enclosure whole_;
   bool bent_ = false;
   std::map<std::pair<Branches, std::vector<int>>, int> known_;
+  std::vector<std::pair<int, Vec>> tips_;
   Samples samples_;
 };
 

@@ -41,7 +41,9 @@ class Surveyor {
         break;
       }
     }
-    result_.complete = ball_.affords(reserve) && (rough_.empty() || rough_.begin()->first < alarming);
+    // Terms that cancel keep intervals wide however small the set is, so the gradients' own length counts too.
+    const double allowed = alarming * std::max(1.0, largest(seen_.hi) / extent());
+    result_.complete = ball_.affords(reserve) && (rough_.empty() || rough_.begin()->first < allowed);
     for (auto& entry : rough_) result_.plots.push_back(std::move(entry.second.second));
     return std::move(result_);
   }
