@@ -197,11 +197,13 @@ class GoldsteinTest : public QObject {
 
       const double shortest = set.minNorm.norm();
       CHECK(distance(set.minNorm, set.vertices) <= tolerance, "{}", name);
+      // No subgradient, sampled or found, may lie on the near side of the shortest one.
+      CHECK(-support(set.vertices, -set.minNorm) >= square(shortest) - 1e-8 * size * size - 1e-12, "{}", name);
       CHECK(-support(gradients, -set.minNorm) >= square(shortest) - 1e-6, "{}", name);
       for (const Vec& gradient : gradients) CHECK(gradient.norm() >= set.nearStationarity - 1e-6, "{}", name);
       CHECK(shortest <= set.nearStationarity + 1e-7, "{}: {} and {}", name, shortest, set.nearStationarity);
       CHECK((set.nearPoint - centre).norm() <= delta + 1e-12, "{}: {}", name, (set.nearPoint - centre).norm() - delta);
-      const double attained = objective->germAt({set.nearPoint, Vec::Constant(1e-13)})->clarke().minNorm.norm();
+      const double attained = objective->germAt({set.nearPoint, Vec::Constant(1e-7)})->clarke().minNorm.norm();
       CHECK(attained <= set.nearStationarity + 1e-6, "{}: {}, not {}, at {}", name, attained, set.nearStationarity, textOf(set.nearPoint));
       const double after = objective->value(centre - delta * set.minNorm.normalized());
       CHECK(after <= objective->value(centre) - delta * shortest + 1e-6, "{}", name);

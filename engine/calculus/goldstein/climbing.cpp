@@ -72,9 +72,7 @@ Vec Walker::climb(const Face& face, const Vec& start, double stride, double tole
       // On new walls even no step at all gains something, by closing the gap to them.
       const bool worthwhile = step.dot(slope) > tolerance;
       if (!worthwhile && (sameWalls || blocking.size() == heldCount_)) break;
-      Vec trial = point + step * ball_.radius;
-      if (feel->onSphere) trial += (trial - ball_.centre) * (touch / ball_.radius);
-      const std::optional<Vec> next = restore(face, ball_.clamped(trial), {}, feel->pressed);
+      const std::optional<Vec> next = restore(face, point + step * ball_.radius, {}, feel->pressed, feel->onSphere);
       if (const Rating there = next ? rate(*next) : rating; there.value > rating.value) {
         last = {(*next - point) / ball_.radius, feel->pressed, feel->onSphere};
         stride = std::min(2.0, 3 * std::max(last.step.norm(), attempt == 0 ? stride / 3 : 0));

@@ -112,16 +112,17 @@ std::optional<Walker::Move> Walker::nearest(const Vec& wish, const std::vector<i
 }
 
 std::optional<Vec> Walker::restore(const Face& face, Vec point, const std::optional<Box>& box,
-                                   const std::vector<int>& pressed) {
+                                   const std::vector<int>& pressed, bool onSphere) {
   double pull = 1;
   Vec previous = Vec::Zero();
   for (int iteration = 0; iteration < (face.straight ? 4 : newtonSteps); ++iteration) {
     if (!linearize(face, point, box)) return {};
-    if (arrived(pressed)) {
+    if (arrived(pressed) && (!onSphere || ball_.length(point - ball_.centre) >= 1 - ball_.slack())) {
       const auto atTip = [&](int cone) { return rounded_[cone].value <= inset * rounded_[cone].error; };
       return std::ranges::any_of(face.cones, atTip) ? std::nullopt : std::optional(point);
     }
-    std::optional<Move> move = nearest(Vec::Zero(), pressed, planes_.size(), true);
+    const Vec outward = onSphere ? Normals(planes_, pressed).tangential(point - ball_.centre) : Vec::Zero();
+    std::optional<Move> move = nearest(ball_.radius * outward.stableNormalized(), pressed, planes_.size(), true);
     if (!move && !face.straight && box) {
       // A curved face may reach the ball where its tangent does not, so slide along it towards the centre.
       move = nearest(pull * (ball_.centre - point), pressed, planes_.size(), false);
@@ -139,7 +140,7 @@ std::optional<Vec> Walker::restore(const Face& face, Vec point, const std::optio
 }
 
 std::optional<Vec> Walker::settle(const Face& face, const Vec& start, const std::optional<Box>& box) {
-  return restore(face, start, box, heldPlaces(face));
+  return restore(face, start, box, heldPlaces(face), false);
 }
 
 bool Walker::vanishes(const Face& face, const Vec& point, int function) {
