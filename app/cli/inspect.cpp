@@ -4,6 +4,9 @@
 #include "app/cli/report.h"
 #include "engine/basics/text.h"
 #include "engine/calculus/frechet.h"
+#include "engine/calculus/goldstein.h"
+#include "engine/calculus/proximal.h"
+#include "engine/layers/optional_layers.h"
 
 namespace crease::cli {
 namespace {
@@ -17,9 +20,12 @@ struct Findings {
   ChainRule rules;
   Vec lexicographic;
   std::optional<Mat> hessian;  ///< Where no seam passes through the point.
+  std::optional<GoldsteinSet> goldstein;
+  std::optional<Proximal> moreau;
 };
 
-Findings inspect(const Objective& objective, const Vec& point) {
+Findings inspect(const Objective& objective, const Scene& scene) {
+  const Vec point = toVec(scene.probe);
   const std::unique_ptr<Germ> germ = objective.germAt(Site::at(point));
   Findings findings{germ->value(), germ->clarke()};
   findings.frechet = frechetSet(*germ, findings.clarke, objective.dimension());
@@ -30,21 +36,43 @@ Findings inspect(const Objective& objective, const Vec& point) {
   const auto passes = [&](const Seam& seam) { return values[seam.cone < 0 ? seam.function : seam.cone].value == 0; };
   const Mat hessian = objective.hessian(point, {});
   if (hessian.allFinite() && std::ranges::none_of(objective.seams(), passes)) findings.hessian = hessian;
+  if (Budget budget(probeOperations); scene.layers.contains("goldstein"))
+    findings.goldstein = goldsteinSet(objective, point, scene.scales.at("delta").value, budget);
+  if (Budget budget(probeOperations); scene.layers.contains("prox"))
+    findings.moreau = proximalMap(objective, point, scene.scales.at("lambda").value, budget);
   return findings;
 }
+
+Subdifferential hullOf(const GoldsteinSet& set) { return {set.vertices, set.minNorm, set.exact, set.curved}; }
 
 class Presenter {
  public:
   explicit Presenter(int dimension) : dimension_(dimension) {}
 
   [[nodiscard]] Json json(const Findings& findings) const {
-    return {{"value", findings.value + 0.0},
-            {"clarke", json(findings.clarke)},
-            {"frechet", json(findings.frechet)},
-            {"conservative", json(findings.rules.formal)},
-            {"autodiff", {{"gradient", json(findings.rules.backpropagation)}, {"in_clarke", findings.rules.inClarke}}},
-            {"lexicographic", json(findings.lexicographic)},
-            {"hessian", findings.hessian ? json(rowsOf(*findings.hessian)) : Json()}};
+    Json report{
+        {"value", findings.value + 0.0},
+        {"clarke", json(findings.clarke)},
+        {"frechet", json(findings.frechet)},
+        {"conservative", json(findings.rules.formal)},
+        {"autodiff", {{"gradient", json(findings.rules.backpropagation)}, {"in_clarke", findings.rules.inClarke}}},
+        {"lexicographic", json(findings.lexicographic)},
+        {"hessian", findings.hessian ? json(rowsOf(*findings.hessian)) : Json()}};
+    if (const auto& set = findings.goldstein) {
+      report["goldstein"] = json(hullOf(*set));
+      report["goldstein"].update({{"near_stationarity", set->nearStationarity},
+                                  {"near_point", json(set->nearPoint)},
+                                  {"complete", set->complete}});
+    }
+    if (const auto& prox = findings.moreau) {
+      report["moreau"] = {{"value", prox->value},
+                          {"prox", json(prox->points)},
+                          {"gradient", prox->gradient ? json(*prox->gradient) : Json()},
+                          {"unbounded", prox->unbounded},
+                          {"certified", prox->certified},
+                          {"note", prox->note}};
+    }
+    return report;
   }
 
   void print(const Findings& findings) const {
@@ -65,6 +93,19 @@ class Presenter {
              text(findings.rules.backpropagation) + (findings.rules.inClarke ? "" : ", which is no subgradient"));
     printRow("lexicographic", text(findings.lexicographic));
     if (findings.hessian) print("Hessian", rowsOf(*findings.hessian));
+    if (const auto& set = findings.goldstein) {
+      print("Goldstein set", hullOf(*set));
+      printRow("minimum norm", text(set->minNorm) + (set->complete ? "" : ", but the search was cut short"));
+      printRow("nearest to 0", fmt::format("a subgradient of length {} at {}", roundedText(set->nearStationarity, 7),
+                                           text(set->nearPoint)));
+    }
+    if (const auto& prox = findings.moreau) {
+      printRow("envelope",
+               roundedText(prox->value, 12) + (prox->certified || prox->unbounded ? "" : ", not certified"));
+      print("proximal point", prox->points);
+      if (prox->gradient) printRow("envelope slope", text(*prox->gradient));
+      if (!prox->note.empty()) printRow("", prox->note);
+    }
   }
 
  private:
@@ -117,7 +158,7 @@ void inspectCommand(const Options& options) {
     const Compiled compiled = compileProblem(problem, point);
     const Presenter presenter(compiled.objective->dimension());
     Findings findings;
-    const double seconds = timed(options, [&] { findings = inspect(*compiled.objective, toVec(point)); });
+    const double seconds = timed(options, [&] { findings = inspect(*compiled.objective, problem.scene); });
     if (options.json) {
       Json report{{"formula", compiled.reading}, {"point", point}, {"seconds", seconds}};
       report.update(presenter.json(findings));

@@ -35,9 +35,15 @@ void addRun(CLI::App& command, Options& options) {
   addText(command, "--seed", "S", options.seed, "The seed, for a method that draws random numbers");
 }
 
+void addProbe(CLI::App& command, Options& options) {
+  addText(command, "--at", "POINT", options.at, "The probe, such as 1,0.5");
+  addText(command, "--delta", "D", options.delta, "Add the Goldstein set of this radius");
+  addText(command, "--lambda", "L", options.lambda, "Add the proximal map with this parameter");
+}
+
 void addPicture(CLI::App& command, Options& options) {
   addRun(command, options);
-  addText(command, "--at", "POINT", options.at, "The probe");
+  addProbe(command, options);
   command.add_option("--layer", options.layers, "See 'crease list layers'")->type_name("NAME")->allow_extra_args(false);
   addText(command, "--view", "NAME", options.view, "graph, map, subgradients, charts or all");
   addText(command, "--theme", "NAME", options.theme, "light or dark");
@@ -52,8 +58,7 @@ void declare(CLI::App& program, Options& options) {
     if (name != "list") addProblem(added, options);
     return added;
   };
-  addText(command("inspect", "The value and the Clarke subdifferential at a point"), "--at", "POINT", options.at,
-          "The point, such as 1,0.5");
+  addProbe(command("inspect", "The value and the subdifferentials at a point"), options);
 
   CLI::App& run = command("run", "One trajectory");
   addRun(run, options);

@@ -135,6 +135,14 @@ Problem problemOf(const Options& options) {
   if (options.view) scene.view = choice(*options.view, "view", viewNames());
   if (options.theme) scene.theme = choice(*options.theme, "theme", themeNames());
   for (const std::string& name : options.layers) scene.layers.insert(findLayer(name).name);
+  for (const auto& [layer, typed] :
+       {std::pair(&findLayer("goldstein"), options.delta), std::pair(&findLayer("prox"), options.lambda)}) {
+    if (!typed) continue;
+    const double value = parseNumber(*typed, "--" + layer->scale);
+    if (value < 0) throw InputError(fmt::format("--{} cannot be negative.", layer->scale));
+    scene.layers.insert(layer->name);
+    scene.scales[layer->scale].set(value);
+  }
   applyRun(options, problem);
   applyParameters(options, scene);
   if (problem.boxDimension == 0) frame(problem);

@@ -32,8 +32,9 @@ void printNumbers(const std::vector<double>& numbers) {
 void printAsJson(Json report, const Trajectory& run, bool continuous, int dimension) {
   report["status"] = nameOf(run.status);
   if (!run.note.empty()) report["note"] = run.note;
+  report["unique"] = run.unique;
+  report["certified"] = run.certified;
   if (continuous) {
-    report["unique"] = run.unique;
     report["events"] = Json::array();
     for (const Event& event : run.events) {
       report["events"].push_back(
@@ -56,7 +57,7 @@ void printTable(const Trajectory& run, int dimension) {
   const auto text = [dimension](const Vec& point) { return pointText(coordinatesOf(point, dimension), 10); };
   printRow("status", fmt::format("{}{}{}", nameOf(run.status), run.note.empty() ? "" : ": ", run.note));
   if (!run.unique)
-    printRow("not unique", "Other solutions exist. This one descends most steeply, and breaks ties lexicographically.");
+    printRow("not unique", "Other solutions exist. This one descends most, and breaks ties lexicographically.");
   for (const Event& event : run.events)
     printRow(nameOf(event.kind), fmt::format("at t = {}, {}", roundedText(event.time, 10), text(event.point)));
   fmt::print("\n{:>8}  {:<17}{:<18}point\n", "k", "time", "f");

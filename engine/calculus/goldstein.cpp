@@ -56,7 +56,8 @@ void searchBetweenSamples(goldstein::Ball& ball, goldstein::Samples& samples, Go
 
 GoldsteinSet goldsteinSet(const Objective& objective, const Vec& point, double delta, Budget& budget) {
   if (!(delta >= 0) || !std::isfinite(4 * (delta + largest(point))))
-    throw InputError(fmt::format("The radius delta must be 0 or more, and small enough to compute with: not {}.", delta));
+    throw InputError(
+        fmt::format("The radius delta must be 0 or more, and small enough to compute with: not {}.", delta));
   if (delta == 0) {
     const Subdifferential clarke = objective.germAt(Site::at(point))->clarke();
     return {clarke.vertices, clarke.minNorm, clarke.minNorm.stableNorm(), point, clarke.exact, clarke.curved, true};

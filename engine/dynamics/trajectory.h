@@ -29,8 +29,9 @@ struct Trajectory {
   std::vector<double> times;  ///< For a method with steps, the sum of the steps so far.
   std::vector<Event> events;
   Status status = Status::Finished;
-  bool unique = true;  ///< False if the flow had to choose among several solutions.
-  std::string note;    ///< Why it stopped early, in a sentence.
+  bool unique = true;     ///< False if it had to choose among several solutions.
+  bool certified = true;  ///< False if a step is the best that a search found, with no proof.
+  std::string note;       ///< Why it stopped early, in a sentence.
 
   void add(const Vec& point, double value, double time) {
     points.push_back(point);

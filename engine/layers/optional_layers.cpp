@@ -2,14 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "engine/convex/directions.h"
+
 namespace crease {
 
 OptionalLayer chainRuleLayer();
 OptionalLayer frechetLayer();
+OptionalLayer goldsteinLayer();
+OptionalLayer proximalLayer();
 
 // In drawing order: larger sets first.
 std::span<const OptionalLayer> optionalLayers() {
-  static const std::vector<OptionalLayer> table{chainRuleLayer(), frechetLayer()};
+  static const std::vector<OptionalLayer> table{goldsteinLayer(), chainRuleLayer(), frechetLayer(), proximalLayer()};
   return table;
 }
 
@@ -21,6 +25,13 @@ std::string shapeOf(const Subdifferential& set) {
   const std::array few{"empty", "a point", "a segment", "a triangle"};
   return (set.exact ? "is " : "is roughly ") +
          (count < few.size() ? few.at(count) : fmt::format("a polygon with {} vertices", count));
+}
+
+std::vector<Vec> circle(const Vec& centre, double radius) {
+  std::vector<Vec> points = spreadDirections(240, 2);
+  points.push_back(points.front());
+  for (Vec& point : points) point = centre + radius * point;
+  return points;
 }
 
 }  // namespace crease

@@ -39,6 +39,9 @@ const OptionalLayer& findLayer(std::string_view name);
 /// "is a segment", and the like.
 std::string shapeOf(const Subdifferential& set);
 
+/// A closed level circle.
+std::vector<Vec> circle(const Vec& centre, double radius);
+
 /// The point of the graph above a point of the plane.
 inline Vec lifted(const Objective& objective, const Vec& point) {
   return {point.x(), point.y(), objective.value(point)};

@@ -56,7 +56,8 @@ std::string outcomeOf(const Trajectory& run, bool continuous) {
     const std::array words{"", "stationary", "diverged", "found no subgradient", "cut short"};
     remarks.push_back(fmt::format("{} at {}", words.at(static_cast<size_t>(run.status)), when));
   }
-  if (!run.unique) remarks.emplace_back("steepest of several solutions");
+  if (!run.unique) remarks.emplace_back(continuous ? "steepest of several solutions" : "one of several solutions");
+  if (!run.certified) remarks.emplace_back("not certified");
   if (drawingStride(run) > 1) remarks.push_back(fmt::format("1 point in {} drawn", drawingStride(run)));
   return fmt::format("{}", fmt::join(remarks, ", "));
 }
@@ -67,8 +68,12 @@ Outcome perform(const Objective& objective, const ParameterValues& parameters, c
   try {
     const Method& method = findMethod(run.method);
     outcome.continuous = method.continuous;
-    for (const auto& [name, value] : completeSettings(method.settings, run.settings))
-      outcome.legend.name += fmt::format(", {} {}", name, value);
+    // The first setting is the one that matters most. The others show when the user has set them.
+    const SettingValues settings = completeSettings(method.settings, run.settings);
+    for (const Setting& setting : method.settings) {
+      if (&setting != &method.settings.front() && !run.settings.contains(setting.name)) continue;
+      outcome.legend.name += fmt::format(", {} {}", setting.name, settings.at(setting.name));
+    }
     Budget budget(effort == Effort::Quick ? quickRun : runOperations, stop);
     outcome.trajectory = runMethod(
         method, {objective, parameters, inPlane(run.from, "The start"), run.steps, run.time, run.settings}, budget);

@@ -54,6 +54,13 @@ class CliTest : public QObject {
     QCOMPARE(text(json({"inspect", "-f", "xy^2", "--at", "1,2"})["hessian"]), "[[0,4],[4,2]]");
   }
 
+  void inspectAddsTheGoldsteinSetAndTheProximalMap() {
+    const QJsonObject report = json({"inspect", "-f", "|x|", "--at", "3", "--delta", "4", "--lambda", "1"});
+    QCOMPARE(text(report["goldstein"]["vertices"]), "[[-1],[1]]");
+    QCOMPARE(text(report["moreau"]["prox"]), "[[2]]");
+    QVERIFY(json({"inspect", "-f", "-x^2", "--at", "1", "--lambda", "1"})["moreau"]["value"].isNull());
+  }
+
   void runGivesPointsEventsAndAFile() {
     const QJsonObject steps = json({"run", "-f", "|x|", "--method", "subgradient", "--from", "-1", "--steps", "2",
                                     "--set", "step=0.5^k/4", "-o", "run.csv"});

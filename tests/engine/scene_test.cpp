@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "engine/basics/pending_file.h"
+#include "engine/layers/optional_layers.h"
 #include "engine/scene/gallery.h"
 #include "engine/scene/scene_file.h"
 #include "engine/study/study.h"
@@ -100,6 +101,22 @@ class SceneTest : public QObject {
       const Results results = studyNow(scene, {});
       CHECK(!results.error && results.complete && results.landscape && results.picture.length > 0, "{}", name);
       CHECK(std::ranges::none_of(results.picture.legend, &LegendEntry::failed), "{}", name);
+    }
+  }
+
+  static void everyLayerDrawsOnEveryGalleryScene() {
+    for (Example example : gallery()) {
+      for (const OptionalLayer& layer : optionalLayers()) example.scene.layers.insert(layer.name);
+      example.scene.runs.clear();
+      const Picture picture = studyNow(example.scene, {}).picture;
+      for (size_t at = 0; at < optionalLayers().size(); ++at) {
+        const auto isRefusal = [](const Mark& mark) {
+          return std::holds_alternative<Caption>(mark.shape) && std::get<Caption>(mark.shape).tex.empty();
+        };
+        CHECK(picture.overlays.at(at)->front().role == optionalLayers()[at].role &&
+                  !isRefusal(picture.overlays[at]->front()),
+              "{}", example.name);
+      }
     }
   }
 

@@ -41,6 +41,7 @@ Trajectory run(const RunRequest& request, Budget& budget) {
   });
   if (!reason.empty()) result.stop(ending, reason);
   result.unique = choice.empty();
+  result.certified = doubt.empty();
   for (const std::string& remark : {choice, doubt}) {
     if (!remark.empty()) result.note += (result.note.empty() ? "" : " ") + remark;
   }
