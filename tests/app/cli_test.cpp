@@ -58,7 +58,8 @@ class CliTest : public QObject {
     const QJsonObject report = json({"inspect", "-f", "|x|", "--at", "3", "--delta", "4", "--lambda", "1"});
     QCOMPARE(text(report["goldstein"]["vertices"]), "[[-1],[1]]");
     QCOMPARE(text(report["moreau"]["prox"]), "[[2]]");
-    QVERIFY(json({"inspect", "-f", "-x^2", "--at", "1", "--lambda", "1"})["moreau"]["value"].isNull());
+    const QJsonObject unbounded = json({"inspect", "-f", "-x^2", "--at", "1", "--lambda", "1"});
+    QVERIFY(unbounded["moreau"]["value"].isNull());
   }
 
   void runGivesPointsEventsAndAFile() {
