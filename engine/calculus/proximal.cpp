@@ -81,7 +81,7 @@ std::string doubtAbout(const Reach& reach, const Search& search, const Minimizer
 }  // namespace
 
 Proximal proximalMap(const Objective& objective, const Vec& point, double lambda, Budget& budget) {
-  if (!(lambda >= 1e-300 && lambda <= 1e300))
+  if (std::isnan(lambda) || lambda < 1e-300 || lambda > 1e300)
     throw InputError("Lambda must be a positive number, between 1e-300 and 1e300.");
   if (!point.allFinite()) throw InputError("The point of a proximal map must be finite.");
   Penalized problem(objective, point, lambda, budget);
@@ -101,8 +101,11 @@ Proximal proximalMap(const Objective& objective, const Vec& point, double lambda
   result.certified = result.note.empty();
   result.value = std::ranges::min(minimizers.all(), {}, [](const Candidate& a) { return a.value.error; }).value.value;
   for (const Candidate& candidate : minimizers.all()) result.points.push_back(candidate.point);
-  std::ranges::sort(result.points,
-                    [](const Vec& a, const Vec& b) { return std::ranges::lexicographical_compare(a, b); });
+  // Coordinates that differ only by rounding must not decide the order.
+  const double grain = std::max(1e-8 * problem.lengthAt(minimizers.best().point), 1e-300);
+  std::ranges::sort(result.points, {}, [&](const Vec& at) {
+    return std::array{std::round(at[0] / grain), std::round(at[1] / grain), std::round(at[2] / grain)};
+  });
   if (result.points.size() == 1) result.gradient = envelopeGradient(problem, minimizers.all().front());
   return result;
 }

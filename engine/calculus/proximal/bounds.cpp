@@ -62,7 +62,7 @@ double pushNeeded(const Wall& wall, const Vec& step, const Box& steps) {
   for (int axis = 0; axis < maxDimension; ++axis) {
     for (const double side : {steps.lo[axis], steps.hi[axis]}) {
       const double bend = (side - step[axis]) / wall.normal[axis];
-      if (!(bend > low && bend < high)) continue;
+      if (std::isnan(bend) || bend <= low || bend >= high) continue;
       const double there = level(bend);
       (there < 0 ? low : high) = bend;
       (there < 0 ? below : above) = there;
