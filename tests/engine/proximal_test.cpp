@@ -58,6 +58,7 @@ const std::vector<ClosedForm> closedForms{
     // Kinks that coincide or crowd.
     {"abs(x)+abs(2*x)+abs(3*x)+abs(4*x)+abs(5*x)+y^2", "1,3", 1, {{0, 1, 0}}, 3.5},
     {"abs(x)+abs(y)+abs(x+y)+abs(x-y)+abs(x+2*y)+abs(2*x-y)", "1,0.5", 1, {{0, 0, 0}}, 0.625},
+    {"max(max(-2*x-y,max(x+y,y-2*x)),y-abs(2*y-2*x))", "-0.25,0.79", 0.8, {{0, 0, 0}}, 0.429125},
     {"relu(x)-relu(-x)", "1", 1, {{0, 0, 0}}, 0.5},
     // Minima without curvature.
     {"cos(x)", "0", 1, {{0, 0, 0}}, 1, false},

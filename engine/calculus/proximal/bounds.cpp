@@ -74,15 +74,20 @@ double pushNeeded(const Wall& wall, const Vec& step, const Box& steps) {
 /// The step in `steps` nearest to `step` that the walls allow, by Hildreth's method. Any multipliers give a true bound,
 /// so it need not converge.
 Vec pushInside(std::span<Wall> walls, Vec step, const Box& steps) {
-  for (int sweep = 0; sweep < (walls.size() > 1 ? 20 : 1); ++sweep) {
-    const Vec before = step;
-    for (Wall& wall : walls) {
-      const double change = pushNeeded(wall, step, steps);
-      wall.push = std::max(wall.push + change, 0.0);
-      step += change * wall.normal;
+  const auto relax = [&](int sweeps, const auto& needed) {
+    for (Vec before = Vec::Constant(infinity); sweeps > 0 && step != before; --sweeps) {
+      before = step;
+      for (Wall& wall : walls) {
+        const double change = std::max(needed(wall), -wall.push);
+        wall.push += change;
+        step += change * wall.normal;
+      }
     }
-    if (step == before) break;
-  }
+  };
+  // In a small box each sweep moves only by the box's size, so several walls first settle without it.
+  if (walls.size() > 1)
+    relax(200, [&](const Wall& wall) { return -(wall.level + wall.normal.dot(step)) / wall.normal.squaredNorm(); });
+  relax(walls.size() > 1 ? 10 : 1, [&](const Wall& wall) { return pushNeeded(wall, step, steps); });
   return step;
 }
 
