@@ -46,9 +46,9 @@ void searchBetweenSamples(goldstein::Ball& ball, goldstein::Samples& samples, Go
   set.complete = set.complete && ball.affords(0.05);
   set.vertices = convexHull(samples.cloud, std::max(noise, 1e-6 * tolerance), true);
   set.curved = set.vertices.size() > 2;
-  if (!set.complete) {
-    const Vec sampled = minNorm(samples.cloud).point;
-    if (sampled.stableNorm() < set.minNorm.stableNorm()) set.minNorm = sampled;
+  // A search that was cut short, or missed a peak, may leave a shorter vector among those found since.
+  for (const Vec& other : {minNorm(samples.cloud).point, samples.shortest}) {
+    if (other.stableNorm() < (1 - 1e-13) * set.minNorm.stableNorm()) set.minNorm = other;
   }
 }
 
@@ -56,7 +56,8 @@ void searchBetweenSamples(goldstein::Ball& ball, goldstein::Samples& samples, Go
 
 GoldsteinSet goldsteinSet(const Objective& objective, const Vec& point, double delta, Budget& budget) {
   if (!(delta >= 0) || !std::isfinite(4 * (delta + largest(point))))
-    throw InputError(fmt::format("The radius delta must be 0 or more, and small enough to compute with: not {}.", delta));
+    throw InputError(
+        fmt::format("The radius delta must be 0 or more, and small enough to compute with: not {}.", delta));
   if (delta == 0) {
     const Subdifferential clarke = objective.germAt(Site::at(point))->clarke();
     return {clarke.vertices, clarke.minNorm, clarke.minNorm.stableNorm(), point, clarke.exact, clarke.curved, true};

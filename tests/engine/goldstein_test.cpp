@@ -81,7 +81,8 @@ double distance(const Vec& point, std::vector<Vec> vertices) {
 }
 
 /// Gradients at random points, half of them on the sphere.
-std::vector<Vec> gradientsIn(const Objective& objective, const Vec& centre, double delta, RandomFormulas& random, size_t count) {
+std::vector<Vec> gradientsIn(const Objective& objective, const Vec& centre, double delta, RandomFormulas& random,
+                             size_t count) {
   std::vector<Vec> gradients;
   while (gradients.size() < count) {
     const Vec offset = random.point(1);
@@ -188,7 +189,8 @@ class GoldsteinTest : public QObject {
       for (int trial = 0; trial < 100; ++trial) {
         const Vec direction = random.point(1).normalized();
         // A small piece takes many more samples to hit.
-        if (gradients.size() == 6000 && support(set.vertices, direction) > support(gradients, direction) + 0.15 * size + 1e-9)
+        if (gradients.size() == 6000 &&
+            support(set.vertices, direction) > support(gradients, direction) + 0.15 * size + 1e-9)
           gradients = gradientsIn(*objective, centre, delta, random, 1'000'000);
         const double excess = support(set.vertices, direction) - support(gradients, direction);
         CHECK(excess >= -tolerance, "{}: short by {}", name, -excess);
@@ -204,7 +206,8 @@ class GoldsteinTest : public QObject {
       CHECK(shortest <= set.nearStationarity + 1e-7, "{}: {} and {}", name, shortest, set.nearStationarity);
       CHECK((set.nearPoint - centre).norm() <= delta + 1e-12, "{}: {}", name, (set.nearPoint - centre).norm() - delta);
       const double attained = objective->germAt({set.nearPoint, Vec::Constant(1e-7)})->clarke().minNorm.norm();
-      CHECK(attained <= set.nearStationarity + 1e-6, "{}: {}, not {}, at {}", name, attained, set.nearStationarity, textOf(set.nearPoint));
+      CHECK(attained <= set.nearStationarity + 1e-6, "{}: {}, not {}, at {}", name, attained, set.nearStationarity,
+            textOf(set.nearPoint));
       const double after = objective->value(centre - delta * set.minNorm.normalized());
       CHECK(after <= objective->value(centre) - delta * shortest + 1e-6, "{}", name);
     }

@@ -46,14 +46,14 @@ class Ball {
   [[nodiscard]] bool affords(double share = 0) const { return Budget(budget_).spend(share * spent_); }
 
   std::unique_ptr<Germ> germAt(const Site& site) {
-    spend(150, 2000);
+    spend(80, 2000);
     return objective.germAt(site);
   }
 
   Subdifferential clarke(Germ& germ) {
     Subdifferential set = germ.clarke();
     const auto count = static_cast<double>(set.vertices.size());
-    spend(150 * count, 5000 * count);
+    spend(20 + 5 * count, 3000 * count);
     return set;
   }
 

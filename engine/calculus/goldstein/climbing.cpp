@@ -21,7 +21,8 @@ class Curvature {
     inverse_ = keep * inverse_ * keep.transpose() + step * step.transpose() / product;
   }
 
-  void forget() { known_ = false; }
+  /// Whether there was anything to forget.
+  bool forget() { return std::exchange(known_, false); }
 
   /// No longer than `stride`.
   [[nodiscard]] Vec stepFor(const Vec& slope, double stride) const {
@@ -68,6 +69,7 @@ Vec Walker::climb(const Face& face, const Vec& start, double stride, double tole
 
     bool improved = false;
     Vec step = normals.tangential(curvature.stepFor(slope, stride));
+    const bool blocked = step.dot(slope) > 1000 * tolerance;
     for (int attempt = 0; attempt < 30 && !improved; ++attempt, step /= 3) {
       // On new walls even no step at all gains something, by closing the gap to them.
       const bool worthwhile = step.dot(slope) > tolerance;
@@ -82,8 +84,11 @@ Vec Walker::climb(const Face& face, const Vec& start, double stride, double tole
       }
       if (!worthwhile) break;
     }
-    if (!improved) break;
     lastSlope = slope;
+    if (improved) continue;
+    // A wall that is not felt yet can turn any step downhill but the steepest.
+    if (!blocked || !curvature.forget() || !linearize(face, point, {})) break;
+    last.step.setZero();
   }
   return point;
 }

@@ -9,7 +9,8 @@ class Extremes {
  public:
   Extremes(Ball& ball, Samples& samples);
 
-  /// The subgradient that is farthest in a direction, to within `tolerance`. Cones' tips count only as they were traced.
+  /// The subgradient that is farthest in a direction, to within `tolerance`. Cones' tips count only as they were
+  /// traced.
   Vec farthest(const Vec& direction, double tolerance);
   /// The same to rounding, and with the true sets of the tips.
   Vec exactlyFarthest(const Vec& direction);

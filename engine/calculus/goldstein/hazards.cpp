@@ -19,10 +19,12 @@ bool isSuspect(const Ball& ball, const Enclosure& enclosure, int depth) {
   if (f.value.partial || !std::isfinite(f.value.magnitude())) return true;
   if (slopesOf(f).size().allFinite()) return false;
   // Intervals bound no slope at a cone's tip or across an `if`, however harmless it is.
-  return depth < halvingsAroundSeams * ball.dimension || std::ranges::none_of(enclosure.open, [&](int index) {
-           const Seam& seam = ball.objective.seams()[index];
-           return seam.mayJump || seam.cone >= 0;
-         });
+  return depth < halvingsAroundSeams * ball.dimension || std::ranges::none_of(
+                                                             enclosure.open,
+                                                             [&](int index) {
+                                                               const Seam& seam = ball.objective.seams()[index];
+                                                               return seam.mayJump || seam.cone >= 0;
+                                                             });
 }
 
 /// Halves suspect boxes down to rounding, at most `width` of them at each level, since a pole may run along a curve.

@@ -43,7 +43,8 @@ class Sampler {
     const Vec outward = spot.point - ball_.centre;
     if (!plot.bent || ball_.length(outward) + spacing < 1 || ball_.length(outward) > 1 - 1e-9) return;
     const Vec beyond = ball_.centre + 1.5 * ball_.radius * outward.stableNormalized();
-    const std::optional<Vec> rim = walker_.settle(spot.face, spot.face.held.empty() ? ball_.clamped(beyond) : beyond, plot.box);
+    const std::optional<Vec> rim =
+        walker_.settle(spot.face, spot.face.held.empty() ? ball_.clamped(beyond) : beyond, plot.box);
     if (rim && ball_.length(*rim - ball_.centre) > 1 - 1e-9 && !nearTip(entry->second, *rim, 1e-9))
       record(spot.face, entry->second, *rim, spacing);
   }
@@ -126,6 +127,7 @@ void Samples::add(const Vec& point, const Subdifferential& set) {
   exact = exact && set.exact;
   if (const double length = set.minNorm.stableNorm(); length < nearest) {
     nearest = length;
+    shortest = set.minNorm;
     nearPoint = point;
   }
 }

@@ -21,6 +21,7 @@ struct Samples {
   std::vector<Sample> kinks;  ///< On the kinks next to those.
   std::vector<Vec> cloud;     ///< Subgradients at points of the ball.
   double nearest = infinity;  ///< The length of the shortest of any.
+  Vec shortest;
   Vec nearPoint;
   bool varies = false;  ///< Gradients fill a continuum, so that the cloud's hull is only part of the set.
   bool exact = true;

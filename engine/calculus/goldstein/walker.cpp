@@ -111,8 +111,8 @@ std::optional<Walker::Move> Walker::nearest(const Vec& wish, const std::vector<i
   return move;
 }
 
-std::optional<Vec> Walker::restore(const Face& face, Vec point, const std::optional<Box>& box,
-                                   const std::vector<int>& pressed, bool onSphere) {
+std::optional<Vec> Walker::restore(const Face& face, Vec point, const std::optional<Box>& box, std::vector<int> pressed,
+                                   bool onSphere) {
   double pull = 1;
   Vec previous = Vec::Zero();
   for (int iteration = 0; iteration < (face.straight ? 4 : newtonSteps); ++iteration) {
@@ -135,6 +135,10 @@ std::optional<Vec> Walker::restore(const Face& face, Vec point, const std::optio
     }
     if (!move || !move->step.allFinite() || point + move->step == point) return {};
     point += move->step;
+    if (box) continue;
+    // A search must end up on the walls that stop it. From just beside a curved one it would run into it for ever.
+    pressed = move->pressed;
+    onSphere = onSphere || move->onSphere;
   }
   return {};
 }

@@ -59,8 +59,8 @@ class Walker {
   [[nodiscard]] bool arrived(const std::vector<int>& pressed) const;
   [[nodiscard]] double leeway(const Normals& normals) const;
   std::optional<Move> nearest(const Vec& wish, const std::vector<int>& pressed, size_t count, bool inBall);
-  std::optional<Vec> restore(const Face& face, Vec point, const std::optional<Box>& box,
-                             const std::vector<int>& pressed, bool onSphere);
+  std::optional<Vec> restore(const Face& face, Vec point, const std::optional<Box>& box, std::vector<int> pressed,
+                             bool onSphere);
 
   Ball& ball_;
   Vec point_;
