@@ -53,13 +53,20 @@ class Ball {
   Subdifferential clarke(Germ& germ) {
     Subdifferential set = germ.clarke();
     const auto count = static_cast<double>(set.vertices.size());
-    spend(20 + 5 * count, 3000 * count);
+    spend(20 + (set.curved ? 100 : 5) * count, (set.curved ? 5000 : 3000) * count);
     return set;
   }
 
   Vec gradientToward(Germ& germ, const Vec& direction) {
     spend(20, 300);
     return germ.toward({{direction}}).gradient;
+  }
+
+  std::vector<Branches> piecesAt(Germ& germ) {
+    std::vector<Branches> pieces;
+    for (const Cell& cell : germ.cells()) pieces.push_back(germ.toward({{centroid(cell.rays)}}).branches);
+    spend(100.0 * static_cast<double>(pieces.size()), 3000);
+    return pieces;
   }
 
   Mat hessian(const Vec& point, const Branches& branches) {

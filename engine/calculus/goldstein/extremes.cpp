@@ -24,6 +24,15 @@ const Vec& farthestOf(const std::vector<Vec>& points, const Vec& direction) {
   return *best;
 }
 
+/// A point of a germ's Clarke set. If f or -f is regular it is the farthest in the direction, which spares tracing the
+/// set. That is so common at a cone that searches try it at their start, and go on with it if it holds there.
+Vec facing(Ball& ball, Germ& germ, const Vec& direction) {
+  const Vec ahead = ball.gradientToward(germ, direction);
+  if (germ.regular()) return ahead;
+  const Vec behind = ball.gradientToward(germ, -direction);
+  return (ahead - behind).dot(direction) >= 0 ? ahead : behind;
+}
+
 }  // namespace
 
 Extremes::Extremes(Ball& ball, Samples& samples) : ball_(ball), samples_(samples), walker_(ball) {
@@ -91,19 +100,19 @@ Vec Extremes::farthest(const Vec& direction, double tolerance) {
 }
 
 /// The farthest point of the Clarke set at a cone's tip.
-Vec Extremes::farthestAt(const Face& face, const Vec& point, const Vec& direction) {
+Vec Extremes::farthestAt(const Face& face, const Vec& point, const Vec& direction, bool quick) {
   const std::optional<Site> site = siteOn(ball_, face, point);
   if (!site) return corners_.front();
   const std::unique_ptr<Germ> germ = ball_.germAt(*site);
   const auto limit = [&](const Vec& ray) { return ball_.gradientToward(*germ, ray); };
-  if (germ->regular()) return limit(direction);
-  std::vector<Vec> found;
+  std::vector<Vec> found{facing(ball_, *germ, direction)};
+  if (quick || germ->regular()) return found.front();
   for (const Cell& cell : germ->cells()) {
     const auto score = [&](const Vec& ray) { return limit(ray).dot(direction); };
     found.push_back(cell.curved ? limit(climbInCone(cell.rays, centroid(cell.rays).normalized(), score))
                                 : cell.gradient);
   }
-  return found.empty() ? corners_.front() : farthestOf(found, direction);
+  return farthestOf(found, direction);
 }
 
 Vec Extremes::exactlyFarthest(const Vec& direction) {
@@ -120,13 +129,27 @@ Vec Extremes::exactlyFarthest(const Vec& direction) {
       prospects_, 1, [&] { return best.dot(way); },
       [&](const Sample& sample) {
         const Face& face = samples_.faces[sample.face];
+        const Vec lead = farthestAt(face, sample.point, way, false) - farthestAt(face, sample.point, way, true);
         walker_.grope(face, sample.point, sample.spacing, [&](const Vec& point) {
-          const Vec found = farthestAt(face, point, way);
+          const Vec found = farthestAt(face, point, way, lead.dot(way) <= 1e-14 * unit_);
           if (found.dot(way) > best.dot(way)) best = found;
           return found.dot(way);
         });
       });
   return best;
+}
+
+Vec Extremes::descendAlongTips(const Sample& sample) {
+  const Face& face = samples_.faces[sample.face];
+  const auto lengthAt = [&](const Vec& point, bool quick) {
+    const std::optional<Site> site = siteOn(ball_, face, point);
+    if (!site) return infinity;
+    const std::unique_ptr<Germ> germ = ball_.germAt(*site);
+    const auto support = [&](const Vec& direction) { return facing(ball_, *germ, direction); };
+    return (quick ? minNorm(support).point : ball_.clarke(*germ).minNorm).stableNorm();
+  };
+  const bool quick = lengthAt(sample.point, true) <= sample.gradient.stableNorm() + 1e-8 * unit_;
+  return walker_.grope(face, sample.point, sample.spacing, [&](const Vec& point) { return -lengthAt(point, quick); });
 }
 
 /// A point of the sample's face at which the shortest subgradient is locally shortest.
@@ -136,18 +159,9 @@ Vec Extremes::descend(const Sample& sample) {
   if (face.held.empty()) {
     pieces.push_back(face.branches);
   } else if (std::ranges::count(face.branches, tipBranch) > 0) {
-    return walker_.grope(face, sample.point, sample.spacing, [&](const Vec& point) {
-      const std::optional<Site> site = siteOn(ball_, face, point);
-      if (!site) return -infinity;
-      // A regular germ gives its set's support function, which spares tracing the set.
-      const std::unique_ptr<Germ> germ = ball_.germAt(*site);
-      const auto support = [&](const Vec& direction) { return ball_.gradientToward(*germ, direction); };
-      return -(germ->regular() ? minNorm(support).point : ball_.clarke(*germ).minNorm).stableNorm();
-    });
+    return descendAlongTips(sample);
   } else if (const std::optional<Site> site = siteOn(ball_, face, sample.point)) {
-    const std::unique_ptr<Germ> germ = ball_.germAt(*site);
-    for (const Cell& cell : germ->cells()) pieces.push_back(germ->toward({{centroid(cell.rays)}}).branches);
-    ball_.spend(100.0 * static_cast<double>(pieces.size()), 3000);
+    pieces = ball_.piecesAt(*ball_.germAt(*site));
   }
   if (pieces.empty()) return sample.point;
 

@@ -27,8 +27,9 @@ class Extremes {
 
   void searchPeaks(std::vector<Prospect>& prospects, int patience, const std::function<double()>& record,
                    const std::function<void(const Sample&)>& search);
-  Vec farthestAt(const Face& face, const Vec& point, const Vec& direction);
+  Vec farthestAt(const Face& face, const Vec& point, const Vec& direction, bool quick);
   Vec descend(const Sample& sample);
+  Vec descendAlongTips(const Sample& sample);
 
   Ball& ball_;
   Samples& samples_;

@@ -87,7 +87,9 @@ class Sampler {
       samples_.varies = true;
       samples_.open.push_back(std::move(sample));
     } else if (const std::optional<Site> site = siteOn(ball_, face, point)) {
-      Subdifferential set = ball_.clarke(*ball_.germAt(*site));
+      const std::unique_ptr<Germ> germ = ball_.germAt(*site);
+      Subdifferential set = ball_.clarke(*germ);
+      if (!face.straight && !set.curved && grazes(face, point)) recordPieces(*germ, sample);
       samples_.add(site->point, set);
       sample.gradient = set.minNorm;
       if (set.curved) {
@@ -95,6 +97,29 @@ class Sampler {
         tips_.emplace_back(index, point);
       }
       if (bent_) samples_.kinks.push_back(std::move(sample));
+    }
+  }
+
+  /// Whether a face is tangent to the sphere at a point.
+  bool grazes(const Face& face, const Vec& point) {
+    if (ball_.length(point - ball_.centre) < 1 - 1e-9 || std::ssize(face.held) >= ball_.dimension) return false;
+    ball_.objective.evaluate(point, face.branches, jets_);
+    return ball_.length(Normals(jets_, face.held).tangential(point - ball_.centre)) < 1e-6;
+  }
+
+  /// Beyond a kink that runs along the sphere lies a piece with no point inside the ball. It is searched on the kink.
+  void recordPieces(Germ& germ, Sample sample) {
+    Face face = samples_.faces[sample.face];
+    for (Branches& piece : ball_.piecesAt(germ)) {
+      sample.gradient = ball_.gradient(sample.point, piece);
+      sample.hessian = ball_.hessian(sample.point, piece);
+      if (sample.hessian.isZero(0) || !sample.gradient.allFinite()) continue;
+      face.branches = std::move(piece);
+      const auto [entry, isNew] = known_.try_emplace({face.branches, face.held}, samples_.faces.size());
+      if (isNew) samples_.faces.push_back(face);
+      sample.face = entry->second;
+      samples_.open.push_back(sample);
+      samples_.varies = true;
     }
   }
 
@@ -113,6 +138,7 @@ class Sampler {
   Ball& ball_;
   Walker walker_;
   Enclosure whole_;
+  std::vector<Jet> jets_;
   bool bent_ = false;
   std::map<std::pair<Branches, std::vector<int>>, int> known_;
   std::vector<std::pair<int, Vec>> tips_;

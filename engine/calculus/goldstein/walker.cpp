@@ -117,12 +117,16 @@ std::optional<Vec> Walker::restore(const Face& face, Vec point, const std::optio
   Vec previous = Vec::Zero();
   for (int iteration = 0; iteration < (face.straight ? 4 : newtonSteps); ++iteration) {
     if (!linearize(face, point, box)) return {};
+    const Vec outward = box ? Vec::Zero() : Normals(planes_, pressed).tangential(point - ball_.centre);
+    // A kink may run along the sphere. Its tangent then leaves the ball at once, and it alone must guide the way.
+    const bool grazing = !box && !pressed.empty() && !face.straight && ball_.length(outward) < 1e-6;
+    onSphere = onSphere && !grazing;
     if (arrived(pressed) && (!onSphere || ball_.length(point - ball_.centre) >= 1 - ball_.slack())) {
       const auto atTip = [&](int cone) { return rounded_[cone].value <= inset * rounded_[cone].error; };
       return std::ranges::any_of(face.cones, atTip) ? std::nullopt : std::optional(point);
     }
-    const Vec outward = onSphere ? Normals(planes_, pressed).tangential(point - ball_.centre) : Vec::Zero();
-    std::optional<Move> move = nearest(ball_.radius * outward.stableNormalized(), pressed, planes_.size(), true);
+    const Vec wish = onSphere ? Vec(ball_.radius * outward.stableNormalized()) : Vec::Zero();
+    std::optional<Move> move = nearest(wish, pressed, planes_.size(), !grazing);
     if (!move && !face.straight && box) {
       // A curved face may reach the ball where its tangent does not, so slide along it towards the centre.
       move = nearest(pull * (ball_.centre - point), pressed, planes_.size(), false);
