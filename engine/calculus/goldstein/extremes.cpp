@@ -27,7 +27,7 @@ const Vec& farthestOf(const std::vector<Vec>& points, const Vec& direction) {
 /// A point of a germ's Clarke set. If f or -f is regular it is the farthest in the direction, which spares tracing the
 /// set. That is so common at a cone that searches try it at their start, and go on with it if it holds there.
 Vec facing(Ball& ball, Germ& germ, const Vec& direction) {
-  const Vec ahead = ball.gradientToward(germ, direction);
+  Vec ahead = ball.gradientToward(germ, direction);
   if (germ.regular()) return ahead;
   const Vec behind = ball.gradientToward(germ, -direction);
   return (ahead - behind).dot(direction) >= 0 ? ahead : behind;
