@@ -46,20 +46,27 @@ class Ball {
   [[nodiscard]] bool affords(double share = 0) const { return Budget(budget_).spend(share * spent_); }
 
   std::unique_ptr<Germ> germAt(const Site& site) {
-    spend(150, 2000);
+    spend(80, 2000);
     return objective.germAt(site);
   }
 
   Subdifferential clarke(Germ& germ) {
     Subdifferential set = germ.clarke();
     const auto count = static_cast<double>(set.vertices.size());
-    spend(150 * count, 5000 * count);
+    spend(20 + (set.curved ? 100 : 5) * count, (set.curved ? 5000 : 3000) * count);
     return set;
   }
 
   Vec gradientToward(Germ& germ, const Vec& direction) {
     spend(20, 300);
     return germ.toward({{direction}}).gradient;
+  }
+
+  std::vector<Branches> piecesAt(Germ& germ) {
+    std::vector<Branches> pieces;
+    for (const Cell& cell : germ.cells()) pieces.push_back(germ.toward({{centroid(cell.rays)}}).branches);
+    spend(100.0 * static_cast<double>(pieces.size()), 3000);
+    return pieces;
   }
 
   Mat hessian(const Vec& point, const Branches& branches) {
