@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "app/cli/problem.h"
+#include "engine/basics/pending_file.h"
 #include "engine/basics/text.h"
 
 namespace crease::cli {
@@ -34,10 +35,11 @@ double timed(const Options& options, const std::function<void()>& work) {
   return best;
 }
 
-std::string formatOf(const std::string& file, const std::vector<std::string>& known) {
+std::string outputFormat(const std::string& file, const std::vector<std::string>& known) {
   std::string extension = lowerCase(std::filesystem::path(file).extension().string());
   if (std::ranges::count(known, extension) == 0)
     throw InputError(fmt::format("The name '{}' must end in {}.", file, fmt::join(known, " or ")));
+  const PendingFile trial(file);
   return extension;
 }
 

@@ -25,8 +25,8 @@ void printRow(std::string_view label, std::string_view text);
 /// Runs `work` as often as --repeat says, and returns the shortest time in seconds.
 double timed(const Options& options, const std::function<void()>& work);
 
-/// The file's extension in lower case. Throws InputError unless it is one of `known`.
-std::string formatOf(const std::string& file, const std::vector<std::string>& known);
+/// The file's extension in lower case. Throws InputError unless it is one of `known` and the file can be written.
+std::string outputFormat(const std::string& file, const std::vector<std::string>& known);
 
 // The commands, each in a file of its own.
 void inspectCommand(const Options& options);

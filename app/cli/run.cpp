@@ -77,11 +77,7 @@ void runCommand(const Options& options) {
   const Problem problem = problemOf(options);
   const Run& wanted = problem.scene.runs[problem.run];
   const Method& method = findMethod(wanted.method);
-  std::optional<PendingFile> file;
-  if (!options.output.empty()) {
-    formatOf(options.output, {".csv"});
-    file.emplace(options.output);
-  }
+  if (!options.output.empty()) outputFormat(options.output, {".csv"});
   pointingInto(problem.scene.formula, [&] {
     const Compiled compiled = compileProblem(problem, wanted.from);
     const int dimension = compiled.objective->dimension();
@@ -93,7 +89,8 @@ void runCommand(const Options& options) {
                       {*compiled.objective, parameters, toVec(wanted.from), wanted.steps, wanted.time, wanted.settings},
                       budget);
     });
-    if (file) file->write([&](std::ostream& stream) { writeCsv(run, dimension, stream); });
+    if (!options.output.empty())
+      PendingFile(options.output).write([&](std::ostream& stream) { writeCsv(run, dimension, stream); });
     const SettingValues settings = completeSettings(method.settings, wanted.settings);
     if (options.json) {
       printAsJson(

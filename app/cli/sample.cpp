@@ -33,13 +33,14 @@ Field gridOf(const Options& options, const Problem& problem, int dimension) {
 
 void sampleCommand(const Options& options) {
   const Problem problem = problemOf(options);
-  const std::string format = formatOf(options.output, {".vti", ".csv"});
+  const std::string format = outputFormat(options.output, {".vti", ".csv"});
   Compiled compiled;
   pointingInto(problem.scene.formula, [&] { compiled = compileProblem(problem); });
   const int dimension = compiled.objective->dimension();
   Field field = gridOf(options, problem, dimension);
-  PendingFile file(options.output);
+
   const double seconds = timed(options, [&] { compiled.objective->sample(field); });
+  PendingFile file(options.output);
   if (format == ".vti") {
     writeVti(field, dimension, file);
   } else {
