@@ -1,5 +1,6 @@
 #include "engine/calculus/sampling.h"
 
+#include <hwy/cache_control.h>
 #include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_for.h>
 
@@ -67,6 +68,7 @@ void sampleInLanes(const Objective& objective, const Tape& tape, Field& field) {
       for (int lane = 0; doubtful && gradientSize > 0 && lane < count; ++lane)
         askOracle(objective, field, first + lane);
     }
+    hwy::FlushStream();
   });
 }
 

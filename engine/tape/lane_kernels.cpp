@@ -117,18 +117,18 @@ void runSteps(const std::vector<LaneStep>& steps, double* memory) {
   }
 }
 
+/// A field is written once and is larger than the caches, so it goes past them. Pairs need no more alignment than the
+/// heap gives.
 bool copyRow(const double* memory, Row row, double* to, size_t count) {
-  const Tag tag;
+  const hn::CappedTag<double, 2> tag;
   auto anyNan = hn::FirstN(tag, 0);
   const size_t whole = count - count % hn::Lanes(tag);
-  withRow(memory, row, [&](const auto& from) {
-#pragma GCC unroll 4
-    for (size_t lane = 0; lane < whole; lane += hn::Lanes(tag)) {
-      const Lanes values = from(lane);
-      anyNan = hn::Or(anyNan, hn::IsNaN(values));
-      hn::StoreU(values, tag, to + lane);
-    }
-  });
+#pragma GCC unroll 8
+  for (size_t lane = 0; lane < whole; lane += hn::Lanes(tag)) {
+    const auto values = hn::Load(tag, memory + row.offset + (lane & row.mask));
+    anyNan = hn::Or(anyNan, hn::IsNaN(values));
+    hn::Stream(values, tag, to + lane);
+  }
   bool found = !hn::AllFalse(tag, anyNan);
   for (size_t lane = whole; lane < count; ++lane) {
     to[lane] = memory[row.offset + (lane & row.mask)];

@@ -28,10 +28,31 @@ struct Symbol {
 };
 
 Symbol record(Op op, Symbol a, Symbol b) { return Symbol::of(sheet->binary(op, a.written(), b.written())); }
-Symbol operator-(Symbol a) { return a.absent() ? a : Symbol::of(sheet->unary(Op::Negate, a.node)); }
+
+/// Two constant factors become one where a power of two makes that exact. Derivatives are full of those.
+Symbol scaled(Symbol factor, Symbol a) {
+  const Node product = (*sheet)[a.node];
+  const auto binary = [](int node) {
+    return std::abs((*sheet)[node].constant.value) == std::ldexp(1.0, std::ilogb((*sheet)[node].constant.value));
+  };
+  for (const auto& [inner, rest] : {std::pair(product.a, product.b), std::pair(product.b, product.a)}) {
+    if (product.op != Op::Multiply || !sheet->isConstant(inner) || (!binary(inner) && !binary(factor.node))) continue;
+    return record(Op::Multiply, record(Op::Multiply, factor, Symbol::of(inner)), Symbol::of(rest));
+  }
+  return record(Op::Multiply, factor, a);
+}
+
+Symbol operator*(Symbol a, Symbol b) {
+  if (a.absent() || b.absent()) return {};
+  return sheet->isConstant(a.node)   ? scaled(a, b)
+         : sheet->isConstant(b.node) ? scaled(b, a)
+                                     : record(Op::Multiply, a, b);
+}
+
+Symbol operator-(Symbol a) { return Symbol(-1.0) * a; }
 Symbol operator+(Symbol a, Symbol b) { return a.absent() ? b : record(Op::Add, a, b); }
 Symbol operator-(Symbol a, Symbol b) { return a.absent() ? -b : record(Op::Subtract, a, b); }
-Symbol operator*(Symbol a, Symbol b) { return a.absent() || b.absent() ? Symbol() : record(Op::Multiply, a, b); }
+
 Symbol operator/(Symbol a, Symbol b) { return a.absent() ? a : record(Op::Divide, a, b); }
 Symbol square(Symbol a) { return record(Op::Square, a, a); }
 Symbol apply(Op op, Symbol a) { return record(op, a, a); }
