@@ -18,11 +18,13 @@ void loadPoints(const Axes& axes, int first, int count, LaneMemory& memory) {
     const int row = (first + lane) / columns;
     const int column = (first + lane) % columns;
     const int run = std::min(count - lane, columns - column);
-    std::copy_n(&axes[0][column], run, LaneProgram::input(memory, 0) + lane);
+    // Eigen's loops are vectorized, and for so few numbers quicker than a call to memcpy.
+    Eigen::ArrayXd::Map(LaneProgram::input(memory, 0) + lane, run) = Eigen::ArrayXd::Map(&axes[0][column], run);
     // Each thread goes through its lanes in order, so y and z mostly are there already.
     for (const auto& [axis, value] : {std::pair(1, axes[1][row % rows]), std::pair(2, axes[2][row / rows])}) {
       double* lanes = LaneProgram::input(memory, axis);
-      if (run < laneCount || columns % laneCount != 0 || lanes[0] != value) std::fill_n(lanes + lane, run, value);
+      if (run < laneCount || columns % laneCount != 0 || lanes[0] != value)
+        Eigen::ArrayXd::Map(lanes + lane, run).setConstant(value);
     }
     lane += run;
   }
