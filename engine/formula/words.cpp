@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <regex>
 #include <set>
 
 #include "engine/basics/text.h"
@@ -86,14 +85,14 @@ bool holdsArguments(const std::vector<Token>& tokens, size_t open, const Splitte
 }
 
 void refuseMisleadingName(const Token& word) {
-  static const std::regex numbered("x_?([4-9]|[1-9][0-9]+)");
-  static const std::regex powerless("[yz][2-9]");
-  if (word.text.size() > longestProduct) return;
-  if (std::regex_match(word.text, numbered)) {
+  const std::string& text = word.text;
+  const std::string index = text.substr(text.starts_with("x_") ? 2 : 1);
+  if (index.empty() || index[0] == '0' || index.find_first_not_of(digits) != std::string::npos) return;
+  if (text[0] == 'x') {
     throw InputError(fmt::format("There are at most three variables, so no '{}'. For a power, write ^.", word.text),
                      word.place);
   }
-  if (std::regex_match(word.text, powerless)) {
+  if ((text[0] == 'y' || text[0] == 'z') && index.size() == 1 && index != "1") {
     throw InputError(fmt::format("'{}' is not a variable. Did you mean {}^{}?", word.text, word.text[0], word.text[1]),
                      word.place);
   }
