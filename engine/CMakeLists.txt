@@ -11,9 +11,8 @@ include(${PROJECT_SOURCE_DIR}/resources/gallery.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(crease_engine STATIC ${sources})
-set_source_files_properties(dynamics/flow/stepper.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
-# GCC 12 sees an overread in Boost's small_vector that is not there.
-set_source_files_properties(calculus/cells.cpp PROPERTIES COMPILE_OPTIONS -Wno-stringop-overread)
+set_source_files_properties(dynamics/flow/stepper.cpp PROPERTIES COMPILE_OPTIONS -std=c++17 SKIP_PRECOMPILE_HEADERS ON)
+target_precompile_headers(crease_engine PRIVATE precompiled.h)
 target_include_directories(crease_engine PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(crease_engine
   PUBLIC Eigen3::Eigen Boost::headers fmt::fmt

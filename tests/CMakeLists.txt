@@ -1,3 +1,6 @@
+# The tests' own code does little of their work, and compiles far faster with less optimization.
+add_compile_options(-O1)
+
 # One Qt Test program for each file.
 function(crease_test file)
   get_filename_component(name ${file} NAME_WE)
@@ -8,9 +11,16 @@ function(crease_test file)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
+file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
+add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
+target_link_libraries(test_headers PRIVATE Qt6::Test crease_engine)
+target_precompile_headers(test_headers PRIVATE ${PROJECT_SOURCE_DIR}/engine/precompiled.h <QTest> <random>)
+
 file(GLOB engine_tests CONFIGURE_DEPENDS engine/*_test.cpp)
 foreach(file IN LISTS engine_tests)
   crease_test(${file} crease_engine)
+  get_filename_component(name ${file} NAME_WE)
+  target_precompile_headers(${name} REUSE_FROM test_headers)
 endforeach()
 
 add_executable(benchmark benchmarks/benchmark.cpp)

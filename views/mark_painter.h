@@ -43,6 +43,10 @@ class MarkPainter {
   void draw(const Raster& raster);
   void draw(const Label& label) { labels_.emplace_back(&label, look_); }
   void draw(const Handle& handle) { handles_.emplace_back(&handle, look_); }
+  void draw(const Swarm&) {}
+  void draw(const Region&) {}
+  void draw(const Plot&) {}
+  void draw(const Listing&) {}
   // Panels draw these themselves.
   void draw(const Mesh& /*mesh*/) {}
   void draw(const Caption& /*caption*/) {}

@@ -105,7 +105,7 @@ Look Style::look(const Mark& mark) const {
       origin.cross = true;
       return origin;
     }
-    case Role::Run: return sized(theme->run(mark.run), 3.3, 3, 0.4);
+    case Role::Run: return sized(theme->run(mark.index), 3.3, 3, 0.4);
     default: return sized(theme->muted, 1.2, 3, 0.3);
   }
 }

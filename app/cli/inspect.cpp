@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include "app/cli/problem.h"
 #include "app/cli/report.h"
+#include "app/cli/task.h"
 #include "engine/basics/text.h"
 #include "engine/calculus/frechet.h"
 #include "engine/calculus/goldstein.h"
 #include "engine/calculus/proximal.h"
-#include "engine/layers/optional_layers.h"
+#include "engine/study/layer_bench.h"
 
 namespace crease::cli {
 namespace {
@@ -22,9 +22,30 @@ struct Findings {
   std::optional<Mat> hessian;  ///< Where no seam passes through the point.
   std::optional<GoldsteinSet> goldstein;
   std::optional<Proximal> moreau;
+  Facts more;  ///< From the layers.
 };
 
-Findings inspect(const Objective& objective, const Scene& scene) {
+Facts layerFacts(const Problem& problem, const Scene& scene, bool all) {
+  Facts facts;
+  Budget budget;
+  const LayerQuery query = queryOf(scene, problem, budget);
+  for (const OptionalLayer& layer : optionalLayers()) {
+    const bool on = layer.automatic != nullptr ? layer.automatic(problem) : all || scene.layers.contains(layer.name);
+    if (layer.facts == nullptr || (!on && !layer.alwaysInspected)) continue;
+    budget = Budget(probeOperations);
+    try {
+      std::ranges::move(layer.facts(query), std::back_inserter(facts));
+    } catch (const InputError& error) {
+      // Only what was asked for by name may refuse the whole command.
+      if (layer.automatic != nullptr || scene.layers.contains(layer.name)) throw;
+      facts.push_back({layer.name, Facts{{"refused", std::string(error.what())}}});
+    }
+  }
+  return facts;
+}
+
+Findings inspect(const Problem& problem, const Scene& scene, bool all) {
+  const Objective& objective = *problem.whole;
   const Vec point = toVec(scene.probe);
   const std::unique_ptr<Germ> germ = objective.germAt(Site::at(point));
   Findings findings{germ->value(), germ->clarke()};
@@ -36,10 +57,11 @@ Findings inspect(const Objective& objective, const Scene& scene) {
   const auto passes = [&](const Seam& seam) { return values[seam.cone < 0 ? seam.function : seam.cone].value == 0; };
   const Mat hessian = objective.hessian(point, {});
   if (hessian.allFinite() && std::ranges::none_of(objective.seams(), passes)) findings.hessian = hessian;
-  if (Budget budget(probeOperations); scene.layers.contains("goldstein"))
+  if (Budget budget(probeOperations); all || scene.layers.contains("goldstein"))
     findings.goldstein = goldsteinSet(objective, point, scene.scales.at("delta").value, budget);
-  if (Budget budget(probeOperations); scene.layers.contains("prox"))
+  if (Budget budget(probeOperations); all || scene.layers.contains("prox"))
     findings.moreau = proximalMap(objective, point, scene.scales.at("lambda").value, budget);
+  findings.more = layerFacts(problem, scene, all);
   return findings;
 }
 
@@ -72,6 +94,7 @@ class Presenter {
                           {"certified", prox->certified},
                           {"note", prox->note}};
     }
+    report.update(jsonOf(findings.more, dimension_));
     return report;
   }
 
@@ -106,6 +129,7 @@ class Presenter {
       if (prox->gradient) printRow("envelope slope", text(*prox->gradient));
       if (!prox->note.empty()) printRow("", prox->note);
     }
+    printFacts(findings.more, dimension_);
   }
 
  private:
@@ -151,14 +175,14 @@ class Presenter {
 }  // namespace
 
 void inspectCommand(const Options& options) {
-  const Problem problem = problemOf(options);
+  const Task task = taskOf(options);
   if (!options.at && options.subject.empty()) throw InputError("Give the point with --at, as in --at 1,0.5.");
-  const std::vector<double>& point = problem.scene.probe;
-  pointingInto(problem.scene.formula, [&] {
-    const Compiled compiled = compileProblem(problem, point);
-    const Presenter presenter(compiled.objective->dimension());
+  const std::vector<double>& point = task.scene.probe;
+  pointingInto(task.scene.problem.formula, [&] {
+    const Compiled compiled = compileTask(task, point);
+    const Presenter presenter(compiled.problem->dimension);
     Findings findings;
-    const double seconds = timed(options, [&] { findings = inspect(*compiled.objective, problem.scene); });
+    const double seconds = timed(options, [&] { findings = inspect(*compiled.problem, task.scene, options.all); });
     if (options.json) {
       Json report{{"formula", compiled.reading}, {"point", point}, {"seconds", seconds}};
       report.update(presenter.json(findings));

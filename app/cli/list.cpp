@@ -41,8 +41,9 @@ Listing listFunctions() {
   }
   listing.table += "\nIn the gallery, as in 'crease NAME':\n";
   for (const auto& [name, scene] : gallery()) {
-    listing.items.push_back({{"name", name}, {"kind", "gallery"}, {"title", scene.title}, {"formula", scene.formula}});
-    listing.table += fmt::format("  {:<18}{:<32}{}\n", name, scene.title, scene.formula);
+    listing.items.push_back(
+        {{"name", name}, {"kind", "gallery"}, {"title", scene.title}, {"formula", scene.problem.formula}});
+    listing.table += fmt::format("  {:<18}{:<32}{}\n", name, scene.title, scene.problem.formula);
   }
   return listing;
 }

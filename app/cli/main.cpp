@@ -1,17 +1,17 @@
 #include <fmt/format.h>
 
-#include "app/cli/problem.h"
 #include "app/cli/report.h"
+#include "app/cli/task.h"
 #include "app/commands.h"
 
 namespace crease::cli {
 namespace {
 
 int windowCommand(Options options) {
-  const Problem problem = problemOf(options);
+  const Task task = taskOf(options);
   // A scene that options have changed is no longer the one in its file.
-  const bool asSaved = !problem.file.empty() && problem.scene == problemOf({.subject = options.subject}).scene;
-  if (hasDisplay()) return openWindow(problem.scene, asSaved ? problem.file : std::filesystem::path());
+  const bool asSaved = !task.file.empty() && task.scene == taskOf({.subject = options.subject}).scene;
+  if (hasDisplay()) return openWindow(task.scene, asSaved ? task.file : std::filesystem::path());
   if (options.fallbackFilm.empty())
     throw std::runtime_error("There is no display to open a window on. 'crease render' works without one.");
   fmt::print(stderr, "There is no display to open a window on, so the scene goes into a film instead.\n");
@@ -21,11 +21,9 @@ int windowCommand(Options options) {
 }
 
 int dispatch(int argc, char** argv) {
-  const std::map<std::string, void (*)(const Options&)> commands{{"inspect", inspectCommand},
-                                                                 {"run", runCommand},
-                                                                 {"sample", sampleCommand},
-                                                                 {"render", renderCommand},
-                                                                 {"list", listCommand}};
+  const std::map<std::string, void (*)(const Options&)> commands{
+      {"inspect", inspectCommand}, {"critical", criticalCommand}, {"run", runCommand},
+      {"sample", sampleCommand},   {"render", renderCommand},     {"list", listCommand}};
   const std::optional<Options> options = parseOptions(argc, argv);
   if (!options) return 0;
   if (options->command.empty()) return windowCommand(*options);

@@ -15,13 +15,22 @@ void addText(CLI::App& command, const std::string& name, const std::string& shap
       ->type_name(shape);
 }
 
-void addList(CLI::App& command, const std::string& name, std::vector<std::string>& to, const std::string& help) {
-  command.add_option(name, to, help)->type_name("NAME=VALUE")->allow_extra_args(false);
+void addList(CLI::App& command, const std::string& name, std::vector<std::string>& to, const std::string& help,
+             const std::string& shape = "NAME=VALUE") {
+  command.add_option(name, to, help)->type_name(shape)->allow_extra_args(false);
 }
 
 void addProblem(CLI::App& command, Options& options) {
   command.add_option("problem", options.subject, "A scene file, or a name from the gallery")->type_name("");
   addText(command, "-f,--formula", "FORMULA", options.formula, "The function, such as '|x| - y^2'");
+  addText(command, "--minus", "FORMULA", options.minus, "The g of f - g: a split into two convex functions");
+  addText(command, "--plus", "FORMULA", options.plus, "The r of f + r, which proximal methods keep whole");
+  addList(command, "--subject-to", options.constraints, "A constraint, such as x^2+y^2<=1", "RELATION");
+  addText(command, "--max-over", "VARIABLE", options.maxOver, "Makes it a min-max problem");
+  addText(command, "--tilt", "POINT", options.tilt, "The v of f - <v, x>");
+  addText(command, "--data", "FILE", options.data, "A CSV or TSV table for mean(...) and sum(...)");
+  addList(command, "--column", options.columns, "A column of seeded samples, such as a=normal(0,1)", "NAME=FORMULA");
+  addText(command, "--rows", "N", options.rows, "How many samples (100)");
   addList(command, "--param", options.parameters, "A parameter's value");
   addText(command, "--box", "BOX", options.box, "The region, such as -2:2,-2:2");
 }
@@ -32,6 +41,7 @@ void addRun(CLI::App& command, Options& options) {
   addText(command, "--steps", "N", options.steps, "How many steps a method takes (100)");
   addText(command, "--time", "T", options.time, "How long the flow runs (5)");
   addList(command, "--set", options.settings, "A setting of the method, such as step=1/(k+1)");
+  addText(command, "--rule", "TEXT", options.rule, "The update of the method custom, such as x = x - step*g");
   addText(command, "--seed", "S", options.seed, "The seed, for a method that draws random numbers");
 }
 
@@ -39,12 +49,18 @@ void addProbe(CLI::App& command, Options& options) {
   addText(command, "--at", "POINT", options.at, "The probe, such as 1,0.5");
   addText(command, "--delta", "D", options.delta, "Add the Goldstein set of this radius");
   addText(command, "--lambda", "L", options.lambda, "Add the proximal map with this parameter");
+  addText(command, "--epsilon", "E", options.epsilon, "The tolerance of approximate stationarity");
+  addList(command, "--layer", options.layers, "See 'crease list layers'", "NAME");
+  addList(command, "--option", options.options, "A setting of a layer");
 }
 
 void addPicture(CLI::App& command, Options& options) {
   addRun(command, options);
   addProbe(command, options);
-  command.add_option("--layer", options.layers, "See 'crease list layers'")->type_name("NAME")->allow_extra_args(false);
+  addText(command, "--beside", "FORMULA", options.beside, "Another function, shown side by side");
+  addText(command, "--align", "NAME", options.align, "What races keep level: steps, calls or time");
+  addText(command, "--slice", "AXIS", options.slice, "With three variables, the axis that the map cuts across (z)");
+  addText(command, "--position", "P", options.position, "On the timeline, in steps (the end)");
   addText(command, "--view", "NAME", options.view, "graph, map, subgradients, charts or all");
   addText(command, "--theme", "NAME", options.theme, "light or dark");
 }
@@ -58,7 +74,11 @@ void declare(CLI::App& program, Options& options) {
     if (name != "list") addProblem(added, options);
     return added;
   };
-  addProbe(command("inspect", "The value and the subdifferentials at a point"), options);
+  CLI::App& inspect = command("inspect", "The value and the subdifferentials at a point");
+  addProbe(inspect, options);
+  inspect.add_flag("--all", options.all, "Add what every layer knows");
+
+  command("critical", "The critical points in a box, and their kinds");
 
   CLI::App& run = command("run", "One trajectory");
   addRun(run, options);
@@ -66,6 +86,7 @@ void declare(CLI::App& program, Options& options) {
 
   CLI::App& sample = command("sample", "Values and gradients on a grid");
   sample.add_option("--grid", options.grid, "Points along each axis, ends included (101)")->type_name("N");
+  addText(sample, "--lambda", "L", options.lambda, "Sample the Moreau envelope with this parameter");
   sample.add_option("-o,--output", options.output, "A .vti or .csv file")->type_name("FILE")->required();
 
   CLI::App& render = command("render", "A still or a film");
@@ -83,6 +104,11 @@ void declare(CLI::App& program, Options& options) {
 }
 
 }  // namespace
+
+const std::vector<std::string>& commandNames() {
+  static const std::vector<std::string> names{"inspect", "critical", "run", "basins", "sample", "render", "list"};
+  return names;
+}
 
 std::optional<Options> parseOptions(int argc, char** argv) {
   Options options;
@@ -109,7 +135,7 @@ std::optional<Options> parseOptions(int argc, char** argv) {
     std::string hint;
     for (const std::string& extra : command->remaining())
       hint += extra.starts_with("--") ? suggestion(extra, known) : "";
-    if (command == &program && argc > 1) hint += suggestion(argv[1], {"inspect", "run", "sample", "render", "list"});
+    if (command == &program && argc > 1) hint += suggestion(argv[1], commandNames());
     throw InputError(std::string(error.what()) + "." + hint + " See --help.");
   }
   return options;

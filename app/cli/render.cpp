@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "app/cli/problem.h"
 #include "app/cli/report.h"
+#include "app/cli/task.h"
 #include "app/commands.h"
 #include "engine/basics/limits.h"
 #include "engine/basics/text.h"
 #include "engine/dynamics/method.h"
+#include "engine/study/results.h"
 
 namespace crease::cli {
 namespace {
@@ -33,25 +34,23 @@ RenderOptions renderOptionsOf(const Options& options) {
 }
 
 /// The window shows in its legend why a run cannot start. A command that asks for such a run is refused.
-void checkRun(const Problem& problem) {
-  const Run& run = problem.scene.runs[problem.run];
-  const Compiled compiled = compileProblem(problem, run.from);
+void checkRun(const Task& task) {
+  const Run& run = task.scene.runs[task.run];
+  const Compiled compiled = compileTask(task, run.from);
   Budget nothing(0);
-  runMethod(findMethod(run.method),
-            {*compiled.objective, problem.scene.parameterValues(), toVec(run.from), run.steps, run.time, run.settings},
+  runMethod(findMethod(run.method), requestOf(run, compiled.problem, task.scene.region(compiled.problem->dimension)),
             nothing);
 }
 
 }  // namespace
 
 void renderCommand(const Options& options) {
-  const Problem problem = problemOf(options);
+  const Task task = taskOf(options);
   const RenderOptions wanted = renderOptionsOf(options);
-  if (problem.boxDimension > 2) throw InputError("Pictures are of two variables, and this box has three ranges.");
-  pointingInto(problem.scene.formula, [&] {
-    const Compiled compiled = compileProblem(problem, options.at ? problem.scene.probe : std::vector<double>());
-    if (options.method || options.from || options.time || !options.settings.empty()) checkRun(problem);
-    const Rendered done = render(problem.scene, wanted);
+  pointingInto(task.scene.problem.formula, [&] {
+    const Compiled compiled = compileTask(task, options.at ? task.scene.probe : std::vector<double>());
+    if (options.method || options.from || options.time || !options.settings.empty()) checkRun(task);
+    const Rendered done = render(task.scene, wanted);
     if (options.json) {
       printJson({{"formula", compiled.reading},
                  {"seconds", done.seconds},

@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "app/cli/problem.h"
+#include "app/cli/task.h"
 #include "engine/basics/pending_file.h"
 #include "engine/basics/text.h"
 
@@ -23,7 +23,7 @@ void printJson(const Json& object, const Bulk& bulk) {
   fmt::print("}}\n");
 }
 
-void printRow(std::string_view label, std::string_view text) { fmt::print("{:<16}{}\n", label, text); }
+void printRow(std::string_view label, std::string_view text) { fmt::print("{:<21} {}\n", label, text); }
 
 double timed(const Options& options, const std::function<void()>& work) {
   double best = infinity;

@@ -6,13 +6,15 @@
 #include <string>
 
 #include "app/cli/options.h"
-#include "engine/basics/geometry.h"
+#include "engine/basics/facts.h"
 
 namespace crease::cli {
 
 using Json = nlohmann::ordered_json;
 
 Json jsonOf(const Vec& point, int dimension);
+Json jsonOf(const Facts& facts, int dimension);
+void printFacts(const Facts& facts, int dimension, const std::string& indent = "");
 
 /// Members whose values are too long to hold as Json, and print themselves.
 using Bulk = std::vector<std::pair<std::string, std::function<void()>>>;
@@ -30,6 +32,7 @@ std::string outputFormat(const std::string& file, const std::vector<std::string>
 
 // The commands, each in a file of its own.
 void inspectCommand(const Options& options);
+void criticalCommand(const Options& options);
 void runCommand(const Options& options);
 void sampleCommand(const Options& options);
 void renderCommand(const Options& options);

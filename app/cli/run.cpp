@@ -2,11 +2,12 @@
 
 #include <ostream>
 
-#include "app/cli/problem.h"
 #include "app/cli/report.h"
+#include "app/cli/task.h"
 #include "engine/basics/pending_file.h"
 #include "engine/basics/text.h"
 #include "engine/dynamics/method.h"
+#include "engine/study/results.h"
 
 namespace crease::cli {
 namespace {
@@ -34,6 +35,8 @@ void printAsJson(Json report, const Trajectory& run, bool continuous, int dimens
   if (!run.note.empty()) report["note"] = run.note;
   report["unique"] = run.unique;
   report["certified"] = run.certified;
+  report.update(jsonOf(run.facts, dimension));
+  if (!continuous && !run.calls.empty()) report["oracle_calls"] = run.calls.back();
   if (continuous) {
     report["events"] = Json::array();
     for (const Event& event : run.events) {
@@ -56,8 +59,8 @@ void printAsJson(Json report, const Trajectory& run, bool continuous, int dimens
 void printTable(const Trajectory& run, int dimension) {
   const auto text = [dimension](const Vec& point) { return pointText(coordinatesOf(point, dimension), 10); };
   printRow("status", fmt::format("{}{}{}", nameOf(run.status), run.note.empty() ? "" : ": ", run.note));
-  if (!run.unique)
-    printRow("not unique", "Other solutions exist. This one descends most, and breaks ties lexicographically.");
+  if (!run.unique) printRow("not unique", "Other solutions exist.");
+  printFacts(run.facts, dimension);
   for (const Event& event : run.events)
     printRow(nameOf(event.kind), fmt::format("at t = {}, {}", roundedText(event.time, 10), text(event.point)));
   fmt::print("\n{:>8}  {:<17}{:<18}point\n", "k", "time", "f");
@@ -74,24 +77,22 @@ void printTable(const Trajectory& run, int dimension) {
 }  // namespace
 
 void runCommand(const Options& options) {
-  const Problem problem = problemOf(options);
-  const Run& wanted = problem.scene.runs[problem.run];
+  const Task task = taskOf(options);
+  const Run& wanted = task.scene.runs[task.run];
   const Method& method = findMethod(wanted.method);
   if (!options.output.empty()) outputFormat(options.output, {".csv"});
-  pointingInto(problem.scene.formula, [&] {
-    const Compiled compiled = compileProblem(problem, wanted.from);
-    const int dimension = compiled.objective->dimension();
-    const ParameterValues parameters = problem.scene.parameterValues();
+  pointingInto(task.scene.problem.formula, [&] {
+    const Compiled compiled = compileTask(task, wanted.from);
+    const int dimension = compiled.problem->dimension;
+    const RunRequest request = requestOf(wanted, compiled.problem, task.scene.region(dimension));
     Trajectory run;
     const double seconds = timed(options, [&] {
       Budget budget(runOperations);
-      run = runMethod(method,
-                      {*compiled.objective, parameters, toVec(wanted.from), wanted.steps, wanted.time, wanted.settings},
-                      budget);
+      run = runMethod(method, request, budget);
     });
     if (!options.output.empty())
       PendingFile(options.output).write([&](std::ostream& stream) { writeCsv(run, dimension, stream); });
-    const SettingValues settings = completeSettings(method.settings, wanted.settings);
+    const SettingValues settings = settingsOf(method, request);
     if (options.json) {
       printAsJson(
           {{"formula", compiled.reading}, {"method", method.name}, {"settings", settings}, {"seconds", seconds}}, run,

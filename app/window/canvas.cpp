@@ -147,7 +147,8 @@ Canvas::Drag Canvas::dragFrom(const Panel& panel, QPointF pixel, bool alone) {
   const std::vector<Run>& runs = results_->scene.runs;
   std::vector<size_t> moved;
   for (size_t run = 0; handle->role == Role::Run && run < runs.size(); ++run) {
-    if (alone ? static_cast<int>(run) == handle->run : runs[run].from == runs[handle->run].from) moved.push_back(run);
+    if (alone ? static_cast<int>(run) == handle->index : runs[run].from == runs[handle->index].from)
+      moved.push_back(run);
   }
   return [this, &panel, moved](QPointF to) { moveTo(panel, to, moved); };
 }

@@ -30,17 +30,17 @@ FormulaField::FormulaField(Document& document, Complaint* complaint) : document_
 }
 
 void FormulaField::display(const Scene& scene) {
-  const bool editable = std::ssize(scene.formula) <= longestEditable;
+  const bool editable = std::ssize(scene.problem.formula) <= longestEditable;
   setPlaceholderText(editable ? "Such as |x| + a y^2" : "This formula is too long to edit here. Typing replaces it.");
-  if (scene.formula == formula_) return;
-  formula_ = scene.formula;
+  if (scene.problem.formula == formula_) return;
+  formula_ = scene.problem.formula;
   const QSignalBlocker blocker(this);
   setPlainText(editable ? qText(formula_) : "");
   moveCursor(QTextCursor::End);
 }
 
 void FormulaField::display(const Results& results) {
-  if (results.scene.formula != formula_) return;
+  if (results.scene.problem.formula != formula_) return;
   complaint_->say(results.error ? results.error->what() : "");
   setExtraSelections({});
   if (results.error && results.error->place()) underline(*results.error->place());
@@ -67,7 +67,7 @@ void FormulaField::insertFromMimeData(const QMimeData* source) {
 
 void FormulaField::retype(const std::string& formula) {
   const auto change = [&](Scene& scene) {
-    if (std::exchange(scene.formula, formula) != formula) scene.title.clear();
+    if (std::exchange(scene.problem.formula, formula) != formula) scene.title.clear();
   };
   document_.edit(change, "typing");
   pause_.start(1500);

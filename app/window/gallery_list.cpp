@@ -15,7 +15,7 @@ class ExamplePainter final : public QStyledItemDelegate {
  public:
   ExamplePainter(const Document& document, QObject* parent) : QStyledItemDelegate(parent), document_(document) {
     for (const Example& example : gallery()) {
-      const std::string tex = texText(parseFormula(example.scene.formula), 2);
+      const std::string tex = texBody(parseFormula(example.scene.problem.formula));
       formulas_.emplace_back(tex.substr(tex.find('=') + 1), 16.5);
     }
   }
@@ -27,7 +27,7 @@ class ExamplePainter final : public QStyledItemDelegate {
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
     const Theme& theme = themeNamed(document_.scene().theme);
     const Scene& scene = gallery()[index.row()].scene;
-    const bool shown = scene.formula == document_.scene().formula;
+    const bool shown = scene.problem.formula == document_.scene().problem.formula;
     const bool pointedAt = option.state.testAnyFlags(QStyle::State_MouseOver | QStyle::State_HasFocus);
     painter->save();
     painter->setRenderHint(QPainter::Antialiasing);

@@ -37,7 +37,7 @@ void LayerList::display(const Scene& scene) {
     const bool on = scene.layers.contains(layer.name);
     rows_[at].box->setChecked(on);
     rows_[at].meaning->setVisible(on);
-    if (on && !layer.scale.empty()) scales.push_back(layer.scale);
+    if (on) scales.insert(scales.end(), layer.scales.begin(), layer.scales.end());
   }
   scales_->setNames(scales);
   scales_->display(scene);

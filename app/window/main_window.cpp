@@ -131,7 +131,7 @@ void MainWindow::requestResults() {
 
 void MainWindow::receive(const std::shared_ptr<const Results>& results) {
   // An empty canvas must not be filled by what was still on its way for the scene before.
-  if (canvas_->results() == nullptr && results->scene.formula != document_.scene().formula) return;
+  if (canvas_->results() == nullptr && results->scene.problem.formula != document_.scene().problem.formula) return;
   settled_ = results->complete && requested_ && results->scene == requested_->first;
   canvas_->present(results);
   side_->display(results);

@@ -66,7 +66,7 @@ void MainWindow::startOver(const Scene& scene, const std::filesystem::path& file
 
 void MainWindow::newScene() {
   if (!mayLeaveScene()) return;
-  startOver({.formula = "|x| + |y|", .theme = document_.scene().theme}, {});
+  startOver({.problem = {"|x| + |y|"}, .theme = document_.scene().theme}, {});
   side_->editFormula();
 }
 

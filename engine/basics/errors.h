@@ -19,7 +19,7 @@ struct Span {
 class InputError : public std::runtime_error {
  public:
   explicit InputError(const std::string& message, std::optional<Span> place = {})
-      : std::runtime_error(message), place_(place) {}
+      : std::runtime_error(message), place_(place && place->end > 0 ? place : std::nullopt) {}
   [[nodiscard]] std::optional<Span> place() const { return place_; }
 
  private:

@@ -13,6 +13,7 @@ struct Setting {
   std::string fallback;  ///< The default, as the user would type it.
   std::string help;
   std::vector<std::string> choices;  ///< Empty if it is typed freely.
+  bool advanced = false;             ///< Forms fold it away until it is set or asked for.
 };
 
 /// What the user has set, by name and as typed.

@@ -161,6 +161,10 @@ class FormulaObjective final : public Objective {
 std::shared_ptr<const Objective> compile(const Formula& formula, const ParameterValues& parameters, int dimension) {
   Graph graph;
   const int output = lower(formula, parameters, graph);
+  return compile(graph, output, dimension);
+}
+
+std::shared_ptr<const Objective> compile(const Graph& graph, int output, int dimension) {
   return std::make_shared<FormulaObjective>(Tape(graph, output), dimension);
 }
 

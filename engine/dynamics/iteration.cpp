@@ -5,7 +5,7 @@
 namespace crease {
 
 Trajectory iterate(const RunRequest& request, Budget& budget, const Update& update) {
-  const Objective& objective = request.objective;
+  const Objective& objective = request.objective();
   Trajectory run;
   Vec point = request.start;
   double time = 0;

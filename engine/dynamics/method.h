@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,22 +10,24 @@
 #include "engine/basics/budget.h"
 #include "engine/basics/settings.h"
 #include "engine/dynamics/trajectory.h"
+#include "engine/problem/problem.h"
 
 namespace crease {
-
-class Objective;
 
 /// The budget of a run that is not a preview: a minute or so.
 constexpr double runOperations = 3e10;
 
 /// One run of a method.
 struct RunRequest {
-  const Objective& objective;
-  const std::map<std::string, double>& parameters;  ///< Formulas in settings may use them.
+  std::shared_ptr<const Problem> problem;
   Vec start;
   int steps = 0;
   double time = 0;
   SettingValues settings;
+  std::uint64_t seed = 1;
+  Box box{Vec::Constant(-2), Vec::Constant(2)};  ///< Where the user is looking, from which defaults take their scale.
+
+  [[nodiscard]] const Objective& objective() const { return *problem->whole; }
 };
 
 /// A way to move from a start. Each has a file in `methods/` and a row in `methods()`.
@@ -40,6 +44,9 @@ std::span<const Method> methods();
 
 /// Throws InputError, with a suggestion, if there is none of that name.
 const Method& findMethod(std::string_view name);
+
+/// The value of each of the method's settings. Throws InputError for one that it does not have.
+SettingValues settingsOf(const Method& method, const RunRequest& request);
 
 /// Checks the request, fills in default settings, and runs it.
 Trajectory runMethod(const Method& method, RunRequest request, Budget& budget);

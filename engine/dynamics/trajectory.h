@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/basics/facts.h"
 #include "engine/basics/geometry.h"
 
 namespace crease {
@@ -20,6 +21,14 @@ struct Event {
   Vec point;
 };
 
+/// A moment at which the flow could have gone several ways.
+struct Fork {
+  double time;
+  Vec point;
+  std::vector<Vec> velocities;  ///< The steepest first. Zero if it may also stay.
+  int taken = 0;
+};
+
 /// A run has diverged once a coordinate or its value has grown by this much, from 1 or from its start.
 constexpr double divergence = 1e100;
 
@@ -27,7 +36,10 @@ struct Trajectory {
   std::vector<Vec> points;  ///< The start first.
   std::vector<double> values;
   std::vector<double> times;  ///< For a method with steps, the sum of the steps so far.
+  std::vector<double> calls;  ///< For a method with steps, the oracle calls so far.
   std::vector<Event> events;
+  std::vector<Fork> forks;
+  Facts facts;  ///< What else the method has to show, such as a certificate.
   Status status = Status::Finished;
   bool unique = true;     ///< False if it had to choose among several solutions.
   bool certified = true;  ///< False if a step is the best that a search found, with no proof.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,8 @@
 namespace crease {
 
 class Graph;
+struct Function;
+struct Table;
 
 /// A part of a formula as it was spelled.
 struct Syntax {
@@ -58,19 +61,42 @@ struct Formula {
 
 using ParameterValues = std::map<std::string, double>;
 
-/// Reads a function of x, y and z. Throws an InputError that points at its place.
-Formula parseFormula(std::string_view text);
+/// The names that a text may use.
+struct Vocabulary {
+  std::map<std::string, int> variables;  ///< With their numbers.
+  /// Parameters that are known beforehand, so that a word such as `ab` splits into them and one such as `x1` does not.
+  std::vector<std::string> names;
+  std::span<const Function> functions;  ///< Beside those of the language.
+
+  /// The function of that name in any letter case, or null.
+  [[nodiscard]] const Function* function(std::string_view name) const;
+};
+
+/// Throws an InputError that points at its place.
+Formula parseWith(std::string_view text, const Vocabulary& vocabulary);
+
+/// Reads a function of x, y and z, which may use the table's columns.
+Formula parseFormula(std::string_view text, const Table* table = nullptr);
 
 /// Reads a function of the step number k.
 Formula parseSchedule(std::string_view text);
 
-/// Adds the formula to the graph, with its parameters as constants, and returns its node.
-int lower(const Formula& formula, const ParameterValues& parameters, Graph& graph);
+/// For a formula whose text is not at hand when an error is shown.
+Formula withoutPlaces(Formula formula);
+
+/// Adds the formula to the graph, with its parameters as constants and its sums written out, and returns its node.
+int lower(const Formula& formula, const ParameterValues& parameters, Graph& graph, const Table* table = nullptr);
 
 /// The reading, with every product and bracket written out. It reads back as the same function.
 std::string plainText(const Formula& formula);
 
-/// The reading as TeX, with `f(x, y) =` before the body and the parameters' values after it.
-std::string texText(const Formula& formula, int dimension, const ParameterValues& values = {});
+// The reading as TeX, in parts: `f(x, y) =`, the body, and the definitions and values, each after a comma.
+std::string texHeading(const Formula& formula, int dimension);
+/// As a `term` of a sum, it gets the brackets that it needs.
+std::string texBody(const Formula& formula, bool term = false);
+std::string texDefinitions(const Formula& formula);
+std::string texValues(const ParameterValues& values);
+/// ≤ for `<=`, and so on.
+std::string texSign(const std::string& sign);
 
 }  // namespace crease

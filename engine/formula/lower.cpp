@@ -74,7 +74,7 @@ class Lowering {
 
 }  // namespace
 
-int lower(const Formula& formula, const ParameterValues& parameters, Graph& graph) {
+int lower(const Formula& formula, const ParameterValues& parameters, Graph& graph, const Table* /*table*/) {
   return Lowering(parameters, graph).run(formula);
 }
 

@@ -5,8 +5,10 @@
 #include <set>
 
 #include "engine/basics/limits.h"
+#include "engine/basics/text.h"
 #include "engine/formula/formula.h"
 #include "engine/formula/functions.h"
+#include "engine/formula/table.h"
 #include "engine/formula/tokens.h"
 
 namespace crease {
@@ -34,8 +36,8 @@ Syntax chained(Form form, std::vector<Syntax> parts) {
 /// Recursive descent. From loose to tight: sum, product, sign, power, primary.
 class Parser {
  public:
-  Parser(std::vector<Token> tokens, Variables variables)
-      : tokens_(std::move(tokens)), variables_(std::move(variables)) {}
+  Parser(std::vector<Token> tokens, const Vocabulary& vocabulary)
+      : tokens_(std::move(tokens)), vocabulary_(vocabulary), variables_(vocabulary.variables) {}
 
   Formula run() {
     while (peek().kind == Kind::Name && peek(1).kind == Kind::Equals) {
@@ -293,7 +295,7 @@ class Parser {
     }
     if (peek().kind == Kind::Equals)
       throw InputError(fmt::format("'{}' is a function: choose another name.", token.text), token.place);
-    const Function& function = *findFunction(token.text);
+    const Function& function = *vocabulary_.function(token.text);
     const std::string usage = fmt::format("Write {}.", function.usage);
     if (function.mostArguments > 1 && peek().kind != Kind::Open)
       throw InputError("Brackets are missing. " + usage, token.place);
@@ -327,7 +329,8 @@ class Parser {
   }
 
   std::vector<Token> tokens_;
-  Variables variables_;
+  const Vocabulary& vocabulary_;
+  const Variables& variables_;
   size_t at_ = 0;
   int depth_ = 0;
   Formula formula_;
@@ -356,26 +359,43 @@ void dropHeading(std::vector<Token>& tokens, const Variables& variables) {
   }
 }
 
-Formula parse(std::string_view text, const Variables& variables) {
-  if (text.size() > limits::formulaBytes) throw InputError("The formula is longer than the limit of 1 MB.");
-  std::vector<Token> tokens = scan(text);
-  dropHeading(tokens, variables);
-  if (tokens.size() == 1) throw InputError("The formula is empty.");
-  std::vector<std::string> names;
-  for (const auto& [name, index] : variables) names.push_back(name);
-  tokens = splitWords(tokens, names);
-  std::ranges::copy(definedNames(tokens), std::back_inserter(names));
-  pairBars(tokens, names);
-  return Parser(std::move(tokens), variables).run();
+void dropPlaces(Syntax& syntax) {
+  syntax.place = {};
+  for (Syntax& part : syntax.parts) dropPlaces(part);
 }
 
 }  // namespace
 
-Formula parseFormula(std::string_view text) {
-  return parse(text,
-               {{"x", 0}, {"y", 1}, {"z", 2}, {"x1", 0}, {"x2", 1}, {"x3", 2}, {"x_1", 0}, {"x_2", 1}, {"x_3", 2}});
+const Function* Vocabulary::function(std::string_view name) const {
+  const auto own = std::ranges::find(functions, lowerCase(name), &Function::name);
+  return own != functions.end() ? &*own : findFunction(name);
 }
 
-Formula parseSchedule(std::string_view text) { return parse(text, {{"k", 0}}); }
+Formula parseWith(std::string_view text, const Vocabulary& vocabulary) {
+  if (text.size() > limits::formulaBytes) throw InputError("The formula is longer than the limit of 1 MB.");
+  std::vector<Token> tokens = scan(text);
+  dropHeading(tokens, vocabulary.variables);
+  if (tokens.size() == 1) throw InputError("The formula is empty.");
+  tokens = splitWords(tokens, vocabulary);
+  std::vector<std::string> varying = definedNames(tokens);
+  std::ranges::copy(vocabulary.names, std::back_inserter(varying));
+  for (const auto& [name, index] : vocabulary.variables) varying.push_back(name);
+  pairBars(tokens, varying);
+  return Parser(std::move(tokens), vocabulary).run();
+}
+
+Formula parseFormula(std::string_view text, const Table* table) {
+  const Variables variables{{"x", 0},  {"y", 1},   {"z", 2},   {"x1", 0}, {"x2", 1},
+                            {"x3", 2}, {"x_1", 0}, {"x_2", 1}, {"x_3", 2}};
+  return parseWith(text, {variables, table != nullptr ? table->names : std::vector<std::string>()});
+}
+
+Formula parseSchedule(std::string_view text) { return parseWith(text, {{{"k", 0}}}); }
+
+Formula withoutPlaces(Formula formula) {
+  for (Definition& definition : formula.definitions) dropPlaces(definition.value);
+  dropPlaces(formula.body);
+  return formula;
+}
 
 }  // namespace crease

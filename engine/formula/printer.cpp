@@ -102,10 +102,7 @@ class TexPrinter final : public Printer {
       case Form::Product: return product(syntax);
       case Form::Power: return base(syntax.parts[0]) + "^{" + print(syntax.parts[1]) + "}";
       case Form::Call: return call(syntax);
-      case Form::Comparison: {
-        const std::string relation = syntax.text == "<=" ? "≤" : syntax.text == ">=" ? "≥" : syntax.text;
-        return print(syntax.parts[0]) + relation + print(syntax.parts[1]);
-      }
+      case Form::Comparison: return print(syntax.parts[0]) + texSign(syntax.text) + print(syntax.parts[1]);
       default: return name(syntax.text);
     }
   }
@@ -162,18 +159,31 @@ std::string plainText(const Formula& formula) {
   return text + printer.print(formula.body);
 }
 
-std::string texText(const Formula& formula, int dimension, const ParameterValues& values) {
-  const TexPrinter printer;
+std::string texHeading(const Formula& formula, int dimension) {
   std::vector<std::string> variables{"x", "y", "z"};
   if (formula.numbered) variables = {"x_{1}", "x_{2}", "x_{3}"};
   variables.resize(dimension);
-  std::string text = fmt::format("f\\left({}\\right) = {}", fmt::join(variables, ", "), printer.print(formula.body));
+  return fmt::format("f\\left({}\\right) = ", fmt::join(variables, ", "));
+}
+
+std::string texBody(const Formula& formula, bool term) {
+  return TexPrinter().print(formula.body, !term ? sumLevel : startsWithSign(formula.body) ? atomLevel : productLevel);
+}
+
+std::string texDefinitions(const Formula& formula) {
+  std::string text;
   for (const auto& [name, value] : formula.definitions)
-    text += ",\\quad " + TexPrinter::name(name) + " = " + printer.print(value);
-  for (const auto& [name, value] : values) {
-    text += ",\\quad " + TexPrinter::name(name) + " = " + printer.print({Form::Number, roundedText(value, 4)});
-  }
+    text += ",\\quad " + TexPrinter::name(name) + " = " + TexPrinter().print(value);
   return text;
 }
+
+std::string texValues(const ParameterValues& values) {
+  std::string text;
+  for (const auto& [name, value] : values)
+    text += ",\\quad " + TexPrinter::name(name) + " = " + TexPrinter().print({Form::Number, roundedText(value, 4)});
+  return text;
+}
+
+std::string texSign(const std::string& sign) { return sign == "<=" ? "≤" : sign == ">=" ? "≥" : sign; }
 
 }  // namespace crease

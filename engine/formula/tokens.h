@@ -10,6 +10,8 @@
 // From text to tokens, in three passes: spelling (`scan`), words (`splitWords`) and bars (`pairBars`).
 namespace crease {
 
+struct Vocabulary;
+
 enum class Kind : std::uint8_t {
   Number,
   Word,  ///< Letters and digits that `splitWords` turns into names and functions.
@@ -54,8 +56,8 @@ inline bool startsOperand(Kind kind) {
 /// Reduces ASCII, Unicode and LaTeX spellings to one set of tokens. The last token is End.
 std::vector<Token> scan(std::string_view text);
 
-/// Reads `xsin`, `ax` and the like as products. `variables` are the names that the formula is a function of.
-std::vector<Token> splitWords(const std::vector<Token>& tokens, const std::vector<std::string>& variables);
+/// Reads `xsin`, `ax` and the like as products.
+std::vector<Token> splitWords(const std::vector<Token>& tokens, const Vocabulary& vocabulary);
 
 /// Decides which bars open and which close. `varying` are the names that are not constants.
 void pairBars(std::vector<Token>& tokens, const std::vector<std::string>& varying);

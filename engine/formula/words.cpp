@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/basics/text.h"
+#include "engine/formula/formula.h"
 #include "engine/formula/functions.h"
 #include "engine/formula/tokens.h"
 
@@ -15,8 +16,10 @@ constexpr std::string_view digits = "0123456789";
 
 class Splitter {
  public:
-  Splitter(const std::vector<std::string>& variables, const std::vector<std::string>& defined)
-      : variables_(variables.begin(), variables.end()), defined_(defined.begin(), defined.end()) {}
+  Splitter(const Vocabulary& vocabulary, const std::vector<std::string>& defined)
+      : vocabulary_(vocabulary), variables_(vocabulary.variables), defined_(defined.begin(), defined.end()) {
+    defined_.insert(vocabulary.names.begin(), vocabulary.names.end());
+  }
 
   /// The known names whose product `word` is, preferring long ones, or nothing.
   [[nodiscard]] std::vector<Token> knownNames(const std::string& word) const {
@@ -53,14 +56,15 @@ class Splitter {
   [[nodiscard]] Token classify(const std::string& text) const {
     if (variables_.contains(text) || defined_.contains(text) || text == "e") return {Kind::Name, text, {}};
     if (lowerCase(text) == "pi") return {Kind::Name, "pi", {}};
-    if (const Function* function = findFunction(text)) return {Kind::Function, std::string(function->name), {}};
+    if (const Function* function = vocabulary_.function(text)) return {Kind::Function, std::string(function->name), {}};
     return {text.find_first_not_of(digits) == std::string::npos ? Kind::Number : Kind::Word, text, {}};
   }
 
   [[nodiscard]] bool isVariable(const Token& token) const { return variables_.contains(token.text); }
 
  private:
-  std::set<std::string> variables_;
+  const Vocabulary& vocabulary_;
+  const std::map<std::string, int>& variables_;
   std::set<std::string> defined_;
 };
 
@@ -110,8 +114,8 @@ std::vector<std::string> definedNames(const std::vector<Token>& tokens) {
   return names;
 }
 
-std::vector<Token> splitWords(const std::vector<Token>& tokens, const std::vector<std::string>& variables) {
-  const Splitter splitter(variables, definedNames(tokens));
+std::vector<Token> splitWords(const std::vector<Token>& tokens, const Vocabulary& vocabulary) {
+  const Splitter splitter(vocabulary, definedNames(tokens));
   std::vector<Token> result;
   for (size_t at = 0; at < tokens.size(); ++at) {
     const Token& word = tokens[at];

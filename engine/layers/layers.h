@@ -3,16 +3,13 @@
 #include <vector>
 
 #include "engine/basics/marks.h"
-#include "engine/dynamics/trajectory.h"
-#include "engine/landscape/landscape.h"
+#include "engine/landscape/frame.h"
 
-// From results to marks: one function, and one file, for each thing that the views can show.
+// The marks that every picture has.
 namespace crease {
 
-class Clock;
-
-/// The surface, its level curves and its kinks.
-std::vector<Mark> landscapeMarks(const Landscape& landscape);
+struct ShownRun;
+struct Trajectory;
 
 /// The probe, and the Clarke subdifferential there with its minimum-norm element, or why there is none.
 std::vector<Mark> probeMarks(const Objective& objective, const Vec& probe);
@@ -20,9 +17,8 @@ std::vector<Mark> probeMarks(const Objective& objective, const Vec& probe);
 /// The handle on a run's start.
 Mark startMark(const Objective& objective, const Vec& start, int run);
 
-/// A run's path on the map and the graph, and its values on the chart. `clock` is null for a method with steps.
-std::vector<Mark> runMarks(const Objective& objective, const Frame& frame, const Trajectory& trajectory,
-                           const Clock* clock, int run);
+/// A run's path on the map and the graph, its values on the chart, and its events on the timeline.
+std::vector<Mark> runMarks(const Objective& objective, const Frame& frame, const ShownRun& shown);
 
 /// Long runs are drawn through every so many of their points.
 int drawingStride(const Trajectory& trajectory);

@@ -1,37 +1,46 @@
 #include "engine/layers/optional_layers.h"
 
-#include <fmt/format.h>
-
-#include "engine/convex/directions.h"
+#include <algorithm>
 
 namespace crease {
 
-OptionalLayer chainRuleLayer();
-OptionalLayer frechetLayer();
-OptionalLayer goldsteinLayer();
-OptionalLayer proximalLayer();
+// Each is in `group.cpp` of its folder.
+LayerGroup smoothingLayers();
+LayerGroup ruleLayers();
+LayerGroup geometryLayers();
+LayerGroup flowLayers();
+LayerGroup modelLayers();
+LayerGroup stepLayers();
+LayerGroup lineLayers();
 
-// In drawing order: larger sets first.
+std::span<const LayerGroup> layerGroups() {
+  static const std::vector<LayerGroup> table{smoothingLayers(), ruleLayers(), modelLayers(), geometryLayers(),
+                                             flowLayers(),      stepLayers(), lineLayers()};
+  return table;
+}
+
 std::span<const OptionalLayer> optionalLayers() {
-  static const std::vector<OptionalLayer> table{goldsteinLayer(), chainRuleLayer(), frechetLayer(), proximalLayer()};
+  static const std::vector<OptionalLayer> table = [] {
+    std::vector<OptionalLayer> layers;
+    for (const LayerGroup& group : layerGroups()) layers.insert(layers.end(), group.layers.begin(), group.layers.end());
+    return layers;
+  }();
   return table;
 }
 
 const OptionalLayer& findLayer(std::string_view name) { return findNamed(optionalLayers(), "layer", name); }
 
-std::string shapeOf(const Subdifferential& set) {
-  if (set.curved) return "is a curved set";
-  const size_t count = set.vertices.size();
-  const std::array few{"empty", "a point", "a segment", "a triangle"};
-  return (set.exact ? "is " : "is roughly ") +
-         (count < few.size() ? few.at(count) : fmt::format("a polygon with {} vertices", count));
-}
-
-std::vector<Vec> circle(const Vec& centre, double radius) {
-  std::vector<Vec> points = spreadDirections(240, 2);
-  points.push_back(points.front());
-  for (Vec& point : points) point = centre + radius * point;
-  return points;
+const std::vector<Setting>& layerOptions() {
+  static const std::vector<Setting> table = [] {
+    std::vector<Setting> options;
+    for (const OptionalLayer& layer : optionalLayers()) {
+      for (const Setting& option : layer.options) {
+        if (std::ranges::count(options, option.name, &Setting::name) == 0) options.push_back(option);
+      }
+    }
+    return options;
+  }();
+  return table;
 }
 
 }  // namespace crease

@@ -1,50 +1,62 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "engine/basics/budget.h"
-#include "engine/basics/marks.h"
-#include "engine/problem/objective.h"
+#include "engine/basics/facts.h"
+#include "engine/layers/query.h"
 
 namespace crease {
 
-/// The budget of a query at a point that is not a preview: a few seconds.
-constexpr double probeOperations = 2e9;
-
-/// What a layer at the probe is made from.
-struct ProbeQuery {
-  const Objective& objective;
-  Vec point;
-  double scale;  ///< The value of the layer's own scale, such as δ.
-  Budget& budget;
+/// What a part of a layer depends on, beyond the problem, the frame and the layer's own scales and options. It is drawn
+/// anew only when one of these changes. They are flags.
+enum Uses : std::uint8_t {
+  usesProbe = 1,
+  usesRuns = 2,
+  usesStep = 4,           ///< The step of the timeline that is being shown.
+  usesProbeInSpace = 16,  ///< The probe, but only with three variables, where a level surface goes through it.
+  usesSlice = 8,          ///< With three variables, the plane that the map shows.
 };
 
-/// Something at the probe that can be switched on. The panel, `--layer` and scene files all come from this.
+struct LayerPart {
+  unsigned uses = 0;
+  /// An InputError becomes a caption. If the budget runs out in a quick pass, it is called again with a larger one.
+  std::vector<Mark> (*marks)(const LayerQuery&) = nullptr;
+};
+
+/// Something that can be switched on. The panel, `--layer`, `inspect` and scene files all come from this.
 struct OptionalLayer {
   std::string name;
   std::string title;
-  std::string meaning;
-  std::string scale;  ///< The name of the scene's scale that it uses, if any.
-  Role role;
-  std::vector<Mark> (*marks)(const ProbeQuery&);
+  std::string meaning;  ///< One line.
+  Role role = Role::Remark;
+  std::vector<LayerPart> parts;
+  std::vector<std::string> scales;  ///< Which of the scene's sliders it uses: delta, lambda, epsilon.
+  std::vector<Setting> options;     ///< Layers that declare one name share its value.
+  /// What it adds to `inspect`. Of the query's frame only the box is set, and there are no runs.
+  Facts (*facts)(const LayerQuery&) = nullptr;
+  bool alwaysInspected = false;  ///< Its facts take microseconds, so they need not be asked for.
+  /// For a layer that has no switch: whether a problem shows it.
+  bool (*automatic)(const Problem&) = nullptr;
 };
 
+/// Layers that the panel lists under one heading.
+struct LayerGroup {
+  std::string title;
+  std::vector<OptionalLayer> layers;
+};
+
+std::span<const LayerGroup> layerGroups();
+
+/// Those of all groups, in drawing order.
 std::span<const OptionalLayer> optionalLayers();
 
 /// Throws InputError, with a suggestion, if there is none of that name.
 const OptionalLayer& findLayer(std::string_view name);
 
-/// "is a segment", and the like.
-std::string shapeOf(const Subdifferential& set);
-
-/// A closed level circle.
-std::vector<Vec> circle(const Vec& centre, double radius);
-
-/// The point of the graph above a point of the plane.
-inline Vec lifted(const Objective& objective, const Vec& point) {
-  return {point.x(), point.y(), objective.value(point)};
-}
+/// The options of all layers, each once.
+const std::vector<Setting>& layerOptions();
 
 }  // namespace crease

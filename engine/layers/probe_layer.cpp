@@ -1,6 +1,6 @@
 #include "engine/basics/text.h"
+#include "engine/layers/drawing.h"
 #include "engine/layers/layers.h"
-#include "engine/layers/optional_layers.h"
 
 namespace crease {
 
@@ -16,11 +16,11 @@ std::vector<Mark> probeMarks(const Objective& objective, const Vec& probe) {
       marks.push_back({"min-norm arrow", inGradientSpace, Role::MinNorm, Arrow{Vec::Zero(), set.minNorm}});
     marks.push_back({"min-norm", inGradientSpace, Role::MinNorm, Dots{{set.minNorm}}});
     marks.push_back({"clarke caption", inGradientSpace, Role::Clarke,
-                     Caption{"∂f" + pointText(coordinatesOf(probe, 2), 4), shapeOf(set)}});
+                     Caption{"∂f" + pointText(coordinatesOf(probe, objective.dimension()), 4), shapeOf(set)}});
     marks.push_back({"min-norm caption", inGradientSpace, Role::MinNorm,
                      stationary
                          ? Caption{"0 ∈ ∂f", "so the probe is stationary"}
-                         : Caption{"g = " + pointText(coordinatesOf(set.minNorm, 2), 3), "has the minimum norm"}});
+                         : Caption{"g = " + pointTex(set.minNorm, objective.dimension()), "has the minimum norm"}});
     if (!stationary) marks.push_back({"min-norm label", inGradientSpace, Role::MinNorm, Label{set.minNorm, "g"}});
   } catch (const DomainError& error) {
     marks.push_back({"refusal", inGradientSpace, Role::Remark, Caption{"", error.what()}});

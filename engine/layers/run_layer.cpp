@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "engine/layers/clock.h"
+#include "engine/layers/drawing.h"
 #include "engine/layers/layers.h"
-#include "engine/layers/optional_layers.h"
+#include "engine/layers/shown_run.h"
 
 namespace crease {
 namespace {
@@ -18,7 +18,8 @@ class Draper {
   Draper(const Objective& objective, const Frame& frame) : objective_(objective), frame_(frame) {}
 
   void add(const Vec& point, double time, Track& track) {
-    if (!track.points.empty()) fill(Vec(track.points.back()), track.times.back(), point, time, 40, track);
+    if (!track.points.empty() && objective_.dimension() < 3)
+      fill(Vec(track.points.back()), track.times.back(), point, time, 40, track);
     track.points.push_back(point);
     track.times.push_back(time);
   }
@@ -58,25 +59,28 @@ Mark startMark(const Objective& objective, const Vec& start, int run) {
   return {fmt::format("start {}", run), onMap | onGraph, Role::Run, Handle{lifted(objective, start)}, run};
 }
 
-std::vector<Mark> runMarks(const Objective& objective, const Frame& frame, const Trajectory& trajectory,
-                           const Clock* clock, int run) {
-  Track path{.stepped = clock == nullptr};
+std::vector<Mark> runMarks(const Objective& objective, const Frame& frame, const ShownRun& shown) {
+  const Trajectory& trajectory = *shown.trajectory;
+  const int run = shown.index;
+  std::vector<Mark> marks;
+  Track path{.stepped = !shown.method->continuous};
   Track chart = path;
   Draper draper(objective, frame);
   auto event = trajectory.events.begin();
   const int last = static_cast<int>(trajectory.points.size()) - 1;
   for (int at = 0; at <= last; at = at == last ? last + 1 : std::min(last, at + drawingStride(trajectory))) {
-    const double time = clock != nullptr ? clock->positionOf(trajectory.times[at]) : at;
-    draper.add(Vec(trajectory.points[at].x(), trajectory.points[at].y(), trajectory.values[at]), time, path);
+    const double time = shown.positions[at];
+    draper.add(atHeight(trajectory.points[at], trajectory.values[at], objective.dimension()), time, path);
     chart.points.emplace_back(time, trajectory.values[at], 0);
     chart.times.push_back(time);
     const auto due = std::exchange(event, std::find_if(event, trajectory.events.end(),
                                                        [&](const Event& e) { return e.time > trajectory.times[at]; }));
-    if (clock != nullptr && due == event) continue;
+    if (!path.stepped && due == event) continue;
+    if (due != event)
+      marks.push_back({"event", onTimeline, Role::Run, Label{Vec(time, 0, 0), std::string(nameOf(due->kind))}, run});
     path.stops.push_back(lastIndex(path));
     chart.stops.push_back(lastIndex(chart));
   }
-  std::vector<Mark> marks;
   marks.push_back({fmt::format("path {}", run), onMap | onGraph, Role::Run, std::move(path), run});
   marks.push_back({fmt::format("values {}", run), onChart, Role::Run, std::move(chart), run});
   return marks;

@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "engine/basics/errors.h"
+#include "engine/basics/marks.h"
+#include "engine/basics/text.h"
 
 namespace crease {
 
@@ -25,8 +27,33 @@ std::map<std::string, double> Scene::parameterValues() const {
   return values;
 }
 
+Box Scene::region(int dimension) const {
+  return {toVec(coordinatesOf(box.lo, dimension)), toVec(coordinatesOf(box.hi, dimension))};
+}
+
+void Scene::apply(const Edit& edit) {
+  const bool hasRun = edit.index < std::ssize(runs);
+  switch (edit.target) {
+    case Edit::Target::Scale: scales.at(edit.name).set(parseNumber(edit.value, edit.name)); break;
+    case Edit::Target::Option: options[edit.name] = edit.value; break;
+    case Edit::Target::Tilt: problem.tilt = parsePoint(edit.value, "tilt"); break;
+    case Edit::Target::RunSetting:
+      if (hasRun) runs[edit.index].settings[edit.name] = edit.value;
+      break;
+    case Edit::Target::RunStart:
+      if (hasRun) runs[edit.index].from = parsePoint(edit.value, "start");
+      break;
+    case Edit::Target::DataRow: break;
+  }
+}
+
 const std::vector<std::string>& viewNames() {
   static const std::vector<std::string> names{"graph", "map", "subgradients", "charts", "all"};
+  return names;
+}
+
+const std::vector<std::string>& alignNames() {
+  static const std::vector<std::string> names{"steps", "calls", "time"};
   return names;
 }
 

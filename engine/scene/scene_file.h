@@ -8,7 +8,7 @@
 
 namespace crease {
 
-constexpr int sceneFormat = 1;
+constexpr int sceneFormat = 2;
 
 /// Throws an InputError that names the line.
 Scene sceneFromToml(std::string_view text);

@@ -37,6 +37,7 @@ class Entry {
   }
 
   [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] bool isText() const { return node_.is_string(); }
   [[nodiscard]] bool isNumber() const { return node_.is_number(); }
 
   [[nodiscard]] double number(double lo = -1e300, double hi = 1e300) const {
@@ -111,18 +112,18 @@ class Entry {
   std::string key_;
 };
 
-Box readBox(const Entry& entry) {
+void readBox(const Entry& entry, Scene& scene) {
   const std::vector<Entry> sides = entry.items();
-  constexpr std::string_view shape = "two ranges, as in [[-2, 2], [-1, 3]]";
-  entry.require(sides.size() == 2, shape);
-  Box box;
-  for (const int axis : {0, 1}) {
+  const int count = static_cast<int>(sides.size());
+  constexpr std::string_view shape = "one to three ranges, as in [[-2, 2], [-1, 3]]";
+  entry.require(count > 0 && count <= maxDimension, shape);
+  for (int axis = 0; axis < count; ++axis) {
     entry.require(!sides[axis].isNumber() && sides[axis].items().size() == 2, shape);
-    box.lo[axis] = sides[axis].items()[0].number();
-    box.hi[axis] = sides[axis].items()[1].number();
+    scene.box.lo[axis] = sides[axis].items()[0].number();
+    scene.box.hi[axis] = sides[axis].items()[1].number();
   }
-  entry.verify([&] { checkBox(box, 2); });
-  return box;
+  entry.verify([&] { checkBox(scene.box, count); });
+  scene.problem.variables = std::max(scene.problem.variables, count);
 }
 
 /// Ends that are not given come from `usual`, or else from the value.
@@ -152,6 +153,7 @@ Run readRun(const Entry& entry) {
       {{"method", [&](const Entry& e) { e.verify([&, name = e.text()] { run.method = findMethod(name).name; }); }},
        {"from", [&](const Entry& e) { run.from = e.point(); }},
        {"steps", [&](const Entry& e) { run.steps = e.count(limits::steps); }},
+       {"seed", [&](const Entry& e) { run.seed = e.count(std::numeric_limits<int>::max()); }},
        {"time", [&](const Entry& e) { run.time = e.number(0); }},
        {"settings", [&](const Entry& e) { settings = e.members(); }}},
       {"method", "from"});
@@ -170,6 +172,11 @@ void readLayers(const Entry& entry, Scene& scene) {
   };
   for (auto& scale : scene.scales)
     readers[scale.first] = [&scale](const Entry& e) { scale.second = readSlider(e, scale.second); };
+  for (const Setting& option : layerOptions()) {
+    readers[option.name] = [&](const Entry& e) {
+      scene.options[option.name] = option.choices.empty() ? e.formula() : e.choice(option.choices);
+    };
+  }
   entry.read(readers);
 }
 
@@ -179,6 +186,8 @@ void readView(const Entry& entry, Scene& scene) {
               {"azimuth", [&](const Entry& e) { scene.camera.azimuth = e.number(); }},
               {"elevation", [&](const Entry& e) { scene.camera.elevation = e.number(-90, 90); }},
               {"zoom", [&](const Entry& e) { scene.camera.zoom = e.number(0.01, 100); }},
+              {"align", [&](const Entry& e) { scene.align = e.choice(alignNames()); }},
+              {"slice", [&](const Entry& e) { scene.sliceAxis = e.choice({"x", "y", "z"}).front() - 'x'; }},
               {"position", [&](const Entry& e) { scene.position = e.number(0); }},
               {"speed", [&](const Entry& e) { scene.speed = e.number(0.001, 1000); }}});
 }
@@ -197,14 +206,19 @@ toml::table parseToml(std::string_view text) {
 
 Scene sceneFromToml(std::string_view text) {
   const toml::table document = parseToml(text);
+  Scene scene;
   // First, since a newer format has keys that would only be called unknown.
   if (const toml::node* format = document.get("format")) {
     const Entry entry(*format, "format");
     if (entry.number() > sceneFormat)
       entry.refuse(fmt::format("This scene has format {}, and needs a newer Crease.", entry.number()));
-    entry.require(entry.number() == sceneFormat, std::to_string(sceneFormat));
+    entry.require(entry.count(sceneFormat) > 0, "1 or more");
+    if (entry.number() == 1) scene.problem.variables = 2;  // Its pictures were all of two variables.
   }
-  Scene scene;
+  const auto readConstraints = [&](const Entry& list) {
+    for (const Entry& item : list.isText() ? std::vector{list} : list.items())
+      scene.problem.subjectTo.push_back(item.formula());
+  };
   const auto readParameters = [&](const Entry& table) {
     for (const Entry& parameter : table.members()) scene.parameters[parameter.key()] = readSlider(parameter);
   };
@@ -215,8 +229,14 @@ Scene sceneFromToml(std::string_view text) {
   Entry(document, "the scene")
       .read({{"format", [](const Entry&) {}},
              {"title", [&](const Entry& e) { scene.title = e.text(); }},
-             {"formula", [&](const Entry& e) { scene.formula = e.formula(); }},
-             {"box", [&](const Entry& e) { scene.box = readBox(e); }},
+             {"formula", [&](const Entry& e) { scene.problem.formula = e.formula(); }},
+             {"minus", [&](const Entry& e) { scene.problem.minus = e.formula(); }},
+             {"plus", [&](const Entry& e) { scene.problem.plus = e.formula(); }},
+             {"subject_to", readConstraints},
+             {"max_over", [&](const Entry& e) { scene.problem.maxOver = e.text(); }},
+             {"tilt", [&](const Entry& e) { scene.problem.tilt = e.point(); }},
+             {"beside", [&](const Entry& e) { scene.beside = e.formula(); }},
+             {"box", [&](const Entry& e) { readBox(e, scene); }},
              {"probe", [&](const Entry& e) { scene.probe = e.point(); }},
              {"parameters", readParameters},
              {"layers", [&](const Entry& e) { readLayers(e, scene); }},

@@ -6,8 +6,8 @@
 
 #include "engine/basics/pending_file.h"
 #include "engine/basics/text.h"
+#include "engine/calculus/reading.h"
 #include "engine/dynamics/method.h"
-#include "engine/formula/formula.h"
 #include "engine/scene/scene_file.h"
 
 namespace crease {
@@ -42,41 +42,62 @@ std::string runText(const Run& run) {
   const bool continuous = findMethod(run.method).continuous;
   if (!continuous || run.steps != Run().steps) text += fmt::format("steps = {}\n", run.steps);
   if (continuous || run.time != Run().time) text += fmt::format("time = {}\n", run.time);
+  if (run.seed != Run().seed) text += fmt::format("seed = {}\n", run.seed);
   for (const auto& [name, value] : run.settings) text += fmt::format("settings.{} = {}\n", key(name), quoted(value));
   return text;
 }
 
-/// With the sliders that the window shows but that were never moved, so that the file stands on its own.
-std::map<std::string, Slider> slidersOf(const Scene& scene) {
-  std::map<std::string, Slider> sliders = scene.parameters;
+/// Writes out what the window shows without the scene saying so, such as sliders that were never moved, so that the
+/// file stands on its own.
+Scene spelledOut(Scene scene) {
   try {
-    for (const Parameter& parameter : parseFormula(scene.formula).parameters) sliders.try_emplace(parameter.name);
+    const Reading reading(scene.problem);
+    for (const std::string& name : reading.parameters()) scene.parameters.try_emplace(name);
+    scene.problem.variables = reading.dimension();
   } catch (const InputError&) {
-    return scene.parameters;  // A half-typed formula is saved as it is.
+    scene.problem.variables = std::max(scene.problem.variables, 2);  // A half-typed formula is saved as it is.
   }
-  return sliders;
+  return scene;
+}
+
+std::string textLine(std::string_view name, const std::string& text) {
+  return text.empty() ? "" : fmt::format("{} = {}\n", name, quoted(text));
+}
+
+template <class Texts>
+std::string textsLine(std::string_view name, const Texts& texts) {
+  std::vector<std::string> items;
+  std::ranges::transform(texts, std::back_inserter(items), [](const std::string& text) { return quoted(text); });
+  return items.empty() ? "" : fmt::format("{} = [{}]\n", name, fmt::join(items, ", "));
+}
+
+std::string problemText(const Scene& scene) {
+  const Statement& problem = scene.problem;
+  std::string text = fmt::format("formula = {}\n", quoted(problem.formula)) + textLine("minus", problem.minus) +
+                     textLine("plus", problem.plus) + textsLine("subject_to", problem.subjectTo) +
+                     textLine("max_over", problem.maxOver) + textLine("beside", scene.beside);
+  if (!problem.tilt.empty()) text += fmt::format("tilt = {}\n", list(problem.tilt));
+  std::vector<std::string> sides(problem.variables);
+  for (int axis = 0; axis < problem.variables; ++axis) sides[axis] = list({scene.box.lo[axis], scene.box.hi[axis]});
+  return text + fmt::format("box = [{}]\nprobe = {}\n", fmt::join(sides, ", "), list(scene.probe));
 }
 
 }  // namespace
 
-std::string toToml(const Scene& scene) {
-  std::string text = fmt::format("format = {}\n", sceneFormat);
-  if (!scene.title.empty()) text += fmt::format("title = {}\n", quoted(scene.title));
-  text += fmt::format("formula = {}\nbox = [{}, {}]\nprobe = {}\n", quoted(scene.formula),
-                      list({scene.box.lo.x(), scene.box.hi.x()}), list({scene.box.lo.y(), scene.box.hi.y()}),
-                      list(scene.probe));
-  if (const std::map<std::string, Slider> sliders = slidersOf(scene); !sliders.empty())
-    text += "\n[parameters]\n" + slidersText(sliders);
-  if (!scene.layers.empty() || scene.scales != Scene().scales) {
-    std::vector<std::string> names;
-    std::ranges::transform(scene.layers, std::back_inserter(names),
-                           [](const std::string& name) { return quoted(name); });
-    text += fmt::format("\n[layers]\nshow = [{}]\n{}", fmt::join(names, ", "), slidersText(scene.scales));
+std::string toToml(const Scene& shown) {
+  const Scene scene = spelledOut(shown);
+  std::string text = fmt::format("format = {}\n", sceneFormat) + textLine("title", scene.title) + problemText(scene);
+  if (!scene.parameters.empty()) text += "\n[parameters]\n" + slidersText(scene.parameters);
+  if (!scene.layers.empty() || scene.scales != Scene().scales || !scene.options.empty()) {
+    text += "\n[layers]\n" + textsLine("show", scene.layers) + slidersText(scene.scales);
+    for (const auto& [name, value] : scene.options) text += fmt::format("{} = {}\n", key(name), quoted(value));
   }
   for (const Run& run : scene.runs) text += runText(run);
   text += fmt::format("\n[view]\nshow = {}\ntheme = {}\nazimuth = {}\nelevation = {}\nzoom = {}\nspeed = {}\n",
                       quoted(scene.view), quoted(scene.theme), scene.camera.azimuth, scene.camera.elevation,
                       scene.camera.zoom, scene.speed);
+  if (scene.align != Scene().align) text += textLine("align", scene.align);
+  if (scene.sliceAxis != Scene().sliceAxis) text += textLine("slice", {"xyz"[scene.sliceAxis]});
   if (scene.position) text += fmt::format("position = {}\n", *scene.position);
   return text;
 }

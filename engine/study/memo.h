@@ -19,7 +19,11 @@ class Memo {
     return value_;
   }
 
-  [[nodiscard]] const Value* last() const { return value_.get(); }
+  /// For values that may be `provisional`: such a one is made anew when there is time to be `thorough`.
+  template <class Make>
+  const std::shared_ptr<const Value>& refined(const Key& key, const Make& make, bool thorough) {
+    return get(key, make, thorough && value_ && value_->provisional);
+  }
 
  private:
   std::optional<Key> key_;

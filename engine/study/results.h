@@ -11,7 +11,9 @@
 
 namespace crease {
 
-struct Landscape;
+struct Ground;
+struct Problem;
+struct RunRequest;
 
 /// How large the picture will be, in device pixels. The mesh is true to half of one.
 struct Detail {
@@ -23,19 +25,28 @@ struct Detail {
 /// What came of a scene. All of it belongs to that one scene, so no view mixes two formulas.
 struct Results {
   Scene scene;
-  /// Why there is no picture. Its place, if any, is in `scene.formula`.
+  /// Why there is no picture. Its place, if any, is in `scene.problem.formula`.
   std::optional<InputError> error;
   /// The formula's parameters, in order of use. One that the scene lacks has the value of `Slider{}`.
   std::vector<std::string> parameters;
   Picture picture;
   /// False while the picture is coarse or a run is unfinished: better results for the same scene will follow.
   bool complete = true;
-  std::shared_ptr<const Landscape> landscape;
+  /// Some of the picture belongs to the step at `scene.position`, so another step needs other results.
+  bool followsStep = false;
+  std::vector<std::string> remarks;  ///< On the reading of the problem.
+  std::shared_ptr<const Problem> problem;
+  std::shared_ptr<const Ground> ground;
 };
 
 /// Where a point dragged to `point` lands: on a junction or a kink within `reach` (a distance along each axis), and
 /// otherwise at `point` with no more digits than a pixel deserves. It takes microseconds.
 Vec snap(const Results& results, const Vec& point, const Vec& reach);
+
+/// The step that the timeline is in. At its end that is the last one.
+int stepShown(const Scene& scene, double length);
+
+RunRequest requestOf(const Run& run, std::shared_ptr<const Problem> problem, const Box& box);
 
 /// A run of that method from `start`, with a length and settings that suit the function and the box.
 Run suggestRun(const Results& results, const std::string& method, const Vec& start);

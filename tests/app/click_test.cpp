@@ -41,7 +41,7 @@ class ClickTest : public QObject {
 
   void theProbeLandsWithinAPixel() {
     QFETCH(int, space);
-    User user({.formula = "x/2+y"});
+    User user({.problem = {"x/2+y"}});
     const double ratio = user.window.devicePixelRatio();
     if (qEnvironmentVariableIsSet("QT_SCALE_FACTOR"))
       QCOMPARE(ratio, qEnvironmentVariable("QT_SCALE_FACTOR").toDouble());
@@ -56,7 +56,7 @@ class ClickTest : public QObject {
   }
 
   void theProbeSnapsToKinksAndJunctions() {
-    User user({.formula = "|x-1/3|+|y|"});
+    User user({.problem = {"|x-1/3|+|y|"}});
     user.click(user.pixelOf(Vec(1.0 / 3, 1.2, 0)) + QPoint(5, 0));
     QCOMPARE(user.scene().probe[0], 1.0 / 3);
     user.click(user.pixelOf(Vec(1.0 / 3, 0, 0)) + QPoint(-3, 3));

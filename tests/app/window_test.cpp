@@ -41,7 +41,7 @@ size_t clarkeVertices(const Picture& picture) {
 
 Scene twoRuns() {
   return {.title = "A title",
-          .formula = "|x|+y^2",
+          .problem = {"|x|+y^2"},
           .runs = {{.from = {1, 1}, .steps = 20}, {.method = "flow", .from = {1, 1}}}};
 }
 
@@ -64,7 +64,7 @@ class WindowTest : public QObject {
 
  private slots:
   void aLayerIsSwitchedOnAndUndone() {
-    User user({.formula = "relu(x)-relu(-x)"});
+    User user({.problem = {"relu(x)-relu(-x)"}});
     const auto shows = [&](Role role) {
       bool found = false;
       forEachMark(user.picture(), inGradientSpace, [&](const Mark& mark) { found = found || mark.role == role; });
@@ -84,7 +84,7 @@ class WindowTest : public QObject {
     control(Qt::Key_N)();
     User::enter("(x-1)^2/4+|y-2x^2+1|");
     user.settle();
-    QCOMPARE(user.scene().formula, "(x-1)^2/4+|y-2x^2+1|");
+    QCOMPARE(user.scene().problem.formula, "(x-1)^2/4+|y-2x^2+1|");
     QCOMPARE(clarkeVertices(user.picture()), 1);
 
     user.drag(user.pixelOf(Vec::Zero()), user.pixelOf(Vec(-0.9, 0.62, 0)) + QPoint(4, 0));
@@ -150,7 +150,7 @@ class WindowTest : public QObject {
     User::type(" + 1 - x");
     User::press(Qt::Key_Left);
     User::type("r");
-    QCOMPARE(user.scene().formula, "|x|+y^2 + 1 - rx");
+    QCOMPARE(user.scene().problem.formula, "|x|+y^2 + 1 - rx");
     QVERIFY(user.scene().title.empty() && !user.scene().position && user.scene().view == "all");
     control(Qt::Key_Z)();
     QVERIFY(user.scene() == twoRuns() && !user.window.isWindowModified());
@@ -178,7 +178,7 @@ class WindowTest : public QObject {
     user.converse(control(Qt::Key_S), {naming(folder.filePath("half.toml"))});
     user.converse(control(Qt::Key_O), {naming(folder.filePath("half.toml"))});
     user.settle();
-    QCOMPARE(user.scene().formula, "x² − π + mx(x,0)");
+    QCOMPARE(user.scene().problem.formula, "x² − π + mx(x,0)");
     QVERIFY(user.window.canvas().results() == nullptr && user.find("formula error").isVisible());
     user.enter("formula", "x");
     QVERIFY(user.window.canvas().results() != nullptr && !user.find("formula error").isVisible());
@@ -191,7 +191,7 @@ class WindowTest : public QObject {
     control(Qt::Key_L)();
     control(Qt::Key_V)();
     user.settle();
-    QCOMPARE(user.window.canvas().results()->scene.formula, huge.toStdString());
+    QCOMPARE(user.window.canvas().results()->scene.problem.formula, huge.toStdString());
     QCOMPARE(user.find<QPlainTextEdit>("formula").toPlainText(), "");
     control(Qt::Key_Z)();
     QVERIFY(user.scene() == twoRuns());
@@ -246,7 +246,7 @@ class WindowTest : public QObject {
     user.converse(control(Qt::Key_N), {choosing(QMessageBox::Cancel)});
     auto& list = user.find<QListWidget>("gallery");
     user.click(list.viewport()->mapTo(&user.window, list.visualItemRect(list.item(0)).center()));
-    QCOMPARE(user.scene().formula, gallery().front().scene.formula);
+    QCOMPARE(user.scene().problem.formula, gallery().front().scene.problem.formula);
     QVERIFY(user.window.document().file().empty());
     user.converse(control(Qt::Key_Q), {choosing(QMessageBox::Cancel)});
     QVERIFY(user.window.isVisible());

@@ -7,6 +7,7 @@
 #include "engine/calculus/formula_objective.h"
 #include "engine/dynamics/method.h"
 #include "engine/landscape/landscape.h"
+#include "engine/layers/ground.h"
 #include "engine/study/workbench.h"
 
 namespace crease {
@@ -58,7 +59,9 @@ void run(std::string_view name, const std::string& formula, const char* method, 
   const auto objective = compile(parseFormula(formula), {}, 2);
   report(fmt::format("{}: {}", method, name), [&] {
     Budget budget;
-    const Trajectory path = runMethod(findMethod(method), {*objective, {}, Vec(-1.5, 1.8, 0), steps, time, {}}, budget);
+    const Trajectory path =
+        runMethod(findMethod(method),
+                  {std::make_shared<Problem>(Problem::of(objective)), Vec(-1.5, 1.8, 0), steps, time, {}}, budget);
     return fmt::format("{} points, {} events", path.points.size(), path.events.size());
   });
 }
@@ -66,8 +69,8 @@ void run(std::string_view name, const std::string& formula, const char* method, 
 void picture(std::string_view name, const std::string& formula) {
   for (const Effort effort : {Effort::Quick, Effort::Full}) {
     report(fmt::format("{} picture: {}", effort == Effort::Quick ? "first" : "final", name), [&] {
-      const Results results = Workbench().study({.formula = formula}, {}, effort);
-      return fmt::format("{} triangles", results.landscape->surface.mesh.triangles.size());
+      const Results results = Workbench().study({.problem = {formula}}, {}, effort);
+      return fmt::format("{} triangles", results.ground->landscape->surface.mesh.triangles.size());
     });
   }
 }

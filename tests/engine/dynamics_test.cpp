@@ -10,7 +10,9 @@ Trajectory runOf(const Objective& objective, const char* method, const Vec& star
                  const SettingValues& settings = {}) {
   Budget budget(1e8);
   return runMethod(findMethod(method),
-                   {objective, {}, start, static_cast<int>(std::min(length, 1e7)), length, settings}, budget);
+                   {std::make_shared<Problem>(Problem::of({std::shared_ptr<void>(), &objective})), start,
+                    static_cast<int>(std::min(length, 1e7)), length, settings},
+                   budget);
 }
 
 Trajectory flowOf(const std::string& formula, const std::string& start, double time) {

@@ -65,7 +65,7 @@ class FormulaTest : public QObject {
       CHECK(valueOf(printed) == valueOf(reading.typed), "{} printed as {}", reading.typed, printed);
     }
     QCOMPARE(plainText(parseFormula("1/2x - |y-2|x|+1|")), "(1/2)*x - abs(y - 2*abs(x) + 1)");
-    QCOMPARE(texText(parseFormula("1/2x^2"), 1), R"(f\left(x\right) = \frac{1}{2}x^{2})");
+    QCOMPARE(texHeading({}, 1) + texBody(parseFormula("1/2x^2")), R"(f\left(x\right) = \frac{1}{2}x^{2})");
   }
 
   static void refusalsNameTheCause() {

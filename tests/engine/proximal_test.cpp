@@ -17,7 +17,7 @@ Proximal proxOf(const std::string& formula, const std::string& point, double lam
 Trajectory stepsOf(const std::string& formula, const std::string& start, int steps, const SettingValues& settings) {
   Budget budget(1e9);
   return runMethod(findMethod("prox-point"),
-                   {*objectiveOf(formula, dimensionOf(start)), {}, pointOf(start), steps, 0, settings}, budget);
+                   {problemOf({formula}, dimensionOf(start)), pointOf(start), steps, 0, settings}, budget);
 }
 
 struct ClosedForm {

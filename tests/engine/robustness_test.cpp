@@ -45,7 +45,7 @@ class RobustnessTest : public QObject {
       RandomFormulas random(seed, 2);
       const std::string formula = wild(random, random.whole(1, 4));
       const std::vector<double> start = coordinatesOf(seed % 3 == 0 ? Vec(1, 1, 0) : random.point(2), 2);
-      const Scene scene{.formula = formula, .runs = {{.method = "flow", .from = start}, {.from = start}}};
+      const Scene scene{.problem = {formula}, .runs = {{.method = "flow", .from = start}, {.from = start}}};
       const Results results = Workbench().study(scene, {}, Effort::Quick);
       const Picture& picture = results.picture;
       CHECK(!results.error && picture.heights.lo < picture.heights.hi &&

@@ -49,12 +49,12 @@ class SceneTest : public QObject {
     Scene scene = wholeScene();
     scene.probe = {123456789012345678901234.0, -1e-300};
     scene.box.hi.x() = 9876543210987654.0;
-    scene.formula = "|x + \"half' typed \\frac\t";
+    scene.problem.problem = { "|x + \"}half' typed \\frac\t";
     QVERIFY(sceneFromToml(toToml(scene)) == scene);
   }
 
   static void aSliderThatWasNeverMovedIsSavedToo() {
-    QCOMPARE(sceneFromToml(toToml({.formula = "|x| - a y^2"})).parameters.at("a").value, Slider().value);
+    QCOMPARE(sceneFromToml(toToml({.problem = {"|x| - a y^2"}})).parameters.at("a").value, Slider().value);
   }
 
   static void handWrittenScenesMayBeShort() {
@@ -99,7 +99,7 @@ class SceneTest : public QObject {
     QVERIFY(gallery().size() >= 10);
     for (const auto& [name, scene] : gallery()) {
       const Results results = studyNow(scene, {});
-      CHECK(!results.error && results.complete && results.landscape && results.picture.length > 0, "{}", name);
+      CHECK(!results.error && results.complete && results.ground && results.picture.length > 0, "{}", name);
       CHECK(std::ranges::none_of(results.picture.legend, &LegendEntry::failed), "{}", name);
     }
   }
@@ -121,7 +121,7 @@ class SceneTest : public QObject {
   }
 
   static void aFlowKeepsPaceWithTheSteps() {
-    const Results results = studyNow({.formula = "x",
+    const Results results = studyNow({.problem = {"x"},
                                       .runs = {{.method = "flow", .from = {0, 0}, .time = 1.5},
                                                {.from = {0, 0}, .steps = 2, .settings = {{"step", "0.5^k"}}}}},
                                      {});
@@ -145,9 +145,9 @@ class SceneTest : public QObject {
 
   static void aBadRunDoesNotSpoilThePicture() {
     const Results results =
-        studyNow({.formula = "log(x)+y", .runs = {{.from = {-1, 0}}, {.from = {1, 0}, .steps = 2}}}, {});
+        studyNow({.problem = {"log(x)+y"}, .runs = {{.from = {-1, 0}}, {.from = {1, 0}, .steps = 2}}}, {});
     QVERIFY(!results.error && results.picture.legend[0].failed && !results.picture.legend[1].failed);
-    QVERIFY(studyNow({.formula = "x+"}, {}).error.has_value());
+    QVERIFY(studyNow({.problem = {"x+"}}, {}).error.has_value());
   }
 
   static void theStudyEndsOnTheLastRequestInFull() {
@@ -159,7 +159,7 @@ class SceneTest : public QObject {
       last = std::move(results);
       changed.notify_one();
     });
-    Scene scene{.formula = "abs(x)+abs(y)", .runs = {{.from = {1, 1}, .steps = 10000000}}};
+    Scene scene{.problem = {"abs(x)+abs(y)"}, .runs = {{.from = {1, 1}, .steps = 10000000}}};
     study.request(scene, {});
     scene.runs[0].steps = 100000;
     study.request(scene, {});

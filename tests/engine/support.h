@@ -8,11 +8,17 @@
 
 #include "engine/basics/text.h"
 #include "engine/calculus/formula_objective.h"
+#include "engine/calculus/reading.h"
 
 namespace crease::testing {
 
 inline std::shared_ptr<const Objective> objectiveOf(const std::string& formula, int dimension = 2) {
   return compile(parseFormula(formula), {}, dimension);
+}
+
+inline std::shared_ptr<const Problem> problemOf(Statement statement, int dimension = 0) {
+  statement.variables = dimension;
+  return std::make_shared<const Problem>(Reading(statement).compile({}));
 }
 
 inline Vec pointOf(const std::string& text) { return toVec(parsePoint(text, "point")); }

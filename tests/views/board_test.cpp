@@ -35,7 +35,7 @@ int difference(const QColor& first, const QColor& second) {
 }
 
 Scene flowOn(const std::string& formula, const std::vector<double>& from, double time) {
-  return {.formula = formula,
+  return {.problem = {formula},
           .probe = {-1.9, 1.9},
           .runs = {{.method = "flow", .from = from, .time = time}},
           .view = "graph"};
@@ -77,7 +77,7 @@ class BoardTest : public QObject {
   }
 
   void theSurfaceIsWhereTheProjectionPutsIt() {
-    const Painted painted({.formula = "|x|+|y|/2", .camera = {-60, 55}, .view = "graph"});
+    const Painted painted({.problem = {"|x|+|y|/2"}, .camera = {-60, 55}, .view = "graph"});
     QCOMPARE(painted.board.failure(), "");
     const Panel& graph = *painted.board.panel(onGraph);
     for (const Vec& point : {Vec(-1, 1, 1.5), Vec(0.5, 1.2, 1.1), Vec(-0.3, -0.4, 0.5)}) {
@@ -110,7 +110,7 @@ class BoardTest : public QObject {
   }
 
   void gradientSpaceHoldsTheSetOnEqualScales() {
-    const Painted painted({.formula = "|x|+3|y|"});
+    const Painted painted({.problem = {"|x|+3|y|"}});
     const Projection& projection = painted.board.panel(inGradientSpace)->stage().projection;
     const QPointF origin = projection.pixel(Vec::Zero());
     QCOMPARE(projection.pixel(Vec::UnitX()).x() - origin.x(), origin.y() - projection.pixel(Vec::UnitY()).y());

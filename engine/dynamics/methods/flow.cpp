@@ -13,8 +13,8 @@ void followRegimes(const RunRequest& request, Budget& budget, Trajectory& flow, 
   double shortest = 0;
   int stalls = 0;
   for (std::optional<Site> site = Site::at(request.start); site;) {
-    const Regime regime(request.objective, *site);
-    budget.spend(300 * request.objective.cost());
+    const Regime regime(request.objective(), *site);
+    budget.spend(300 * request.objective().cost());
     Integrator integrator(regime, *site, request.time, flow, budget);
     flow.unique = flow.unique && regime.start().unique;
     if (regime.start().velocity.isZero(0)) {
@@ -35,7 +35,7 @@ void followRegimes(const RunRequest& request, Budget& budget, Trajectory& flow, 
     const double moment = std::max(integrator.elapsed(), 1e-16 * largest(leg.point) / leg.firstVelocity.norm());
     shortest = stuck ? std::min(4 * moment, 1e-6 * request.time) : 0;
     stalls = integrator.elapsed() <= 2e-6 * request.time && leg.length <= 1e-7 * largest(leg.point) ? stalls + 1 : 0;
-    if (site && (legs.size() >= mostRegimes || stalls > mostStalls + std::ssize(request.objective.seams()))) {
+    if (site && (legs.size() >= mostRegimes || stalls > mostStalls + std::ssize(request.objective().seams()))) {
       flow.stop(Status::CutShort, "The flow met more kinks than its budget allows.");
       return;
     }
@@ -44,7 +44,7 @@ void followRegimes(const RunRequest& request, Budget& budget, Trajectory& flow, 
 
 Trajectory run(const RunRequest& request, Budget& budget) {
   Trajectory flow;
-  flow.add(request.start, request.objective.subgradient(request.start).value, 0);
+  flow.add(request.start, request.objective().subgradient(request.start).value, 0);
   std::vector<Leg> legs;
   try {
     followRegimes(request, budget, flow, legs);

@@ -9,8 +9,8 @@ namespace crease {
 namespace {
 
 Trajectory run(const RunRequest& request, Budget& budget) {
-  Schedule step("step", request.settings.at("step"), request.parameters);
-  Schedule damping("damping", request.settings.at("damping"), request.parameters);
+  Schedule step("step", request.settings.at("step"), request.problem->parameters);
+  Schedule damping("damping", request.settings.at("damping"), request.problem->parameters);
   Status ending = Status::Stationary;
   std::string reason;
   std::string doubt;
@@ -19,7 +19,7 @@ Trajectory run(const RunRequest& request, Budget& budget) {
     const double lambda = step.at(k);
     const double weight = damping.at(k);
     if (lambda == 0) return Move{point, 0};
-    const Proximal prox = proximalMap(request.objective, point, lambda, budget);
+    const Proximal prox = proximalMap(request.objective(), point, lambda, budget);
     if (prox.unbounded) {
       ending = Status::Diverged;
       reason = fmt::format("There is no proximal point at k = {}: {}", k, prox.note);

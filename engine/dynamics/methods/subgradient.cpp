@@ -6,7 +6,7 @@ namespace crease {
 namespace {
 
 Trajectory run(const RunRequest& request, Budget& budget) {
-  Schedule step("step", request.settings.at("step"), request.parameters);
+  Schedule step("step", request.settings.at("step"), request.problem->parameters);
   return iterate(request, budget, [&](int k, const Vec& point, const Vec& subgradient) -> std::optional<Move> {
     if (subgradient.isZero(0)) return {};
     const double length = step.at(k);

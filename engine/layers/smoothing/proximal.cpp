@@ -1,5 +1,6 @@
-#include "engine/basics/text.h"
 #include "engine/calculus/proximal.h"
+#include "engine/basics/text.h"
+#include "engine/layers/drawing.h"
 #include "engine/layers/optional_layers.h"
 
 namespace crease {
@@ -15,8 +16,8 @@ Curves paraboloid(const Vec& centre, double top, double lambda, double reach) {
   return rings;
 }
 
-std::vector<Mark> marks(const ProbeQuery& query) {
-  const Proximal prox = proximalMap(query.objective, query.point, query.scale, query.budget);
+std::vector<Mark> marks(const LayerQuery& query) {
+  const Proximal prox = proximalMap(query.objective, query.point, query.scales.at("lambda"), query.budget);
   if (prox.unbounded)
     return {
         {"envelope caption", inGradientSpace, Role::Envelope, Caption{"f_{λ} = -∞", "so there is no proximal point"}}};
@@ -26,7 +27,7 @@ std::vector<Mark> marks(const ProbeQuery& query) {
   const std::string count = prox.points.size() == 1 ? "at the proximal point p" : "at several proximal points";
   std::vector<Mark> marks{
       {"paraboloid", onGraph, Role::Envelope,
-       paraboloid(query.point, prox.value, query.scale, (nearest - query.point).head<2>().norm())},
+       paraboloid(query.point, prox.value, query.scales.at("lambda"), (nearest - query.point).head<2>().norm())},
       {"prox", onMap | onGraph, Role::Envelope, points},
       {"prox label", onMap | onGraph, Role::Envelope, Label{nearest, "p"}},
       {"envelope caption", inGradientSpace, Role::Envelope,
@@ -41,8 +42,8 @@ std::vector<Mark> marks(const ProbeQuery& query) {
 }  // namespace
 
 OptionalLayer proximalLayer() {
-  return {"prox",   "Proximal point", "Where a paraboloid of width λ touches the graph from below.",
-          "lambda", Role::Envelope,   marks};
+  return {"prox",         "Proximal point",     "Where a paraboloid of width λ touches the graph from below.",
+          Role::Envelope, {{usesProbe, marks}}, {"lambda"}};
 }
 
 }  // namespace crease

@@ -1,12 +1,13 @@
 #include "engine/calculus/frechet.h"
+#include "engine/layers/drawing.h"
 #include "engine/layers/optional_layers.h"
 
 namespace crease {
 namespace {
 
-std::vector<Mark> marks(const ProbeQuery& query) {
+std::vector<Mark> marks(const LayerQuery& query) {
   const std::unique_ptr<Germ> germ = query.objective.germAt(Site::at(query.point));
-  const Subdifferential set = frechetSet(*germ, germ->clarke(), 2);
+  const Subdifferential set = frechetSet(*germ, germ->clarke(), query.dimension);
   std::vector<Mark> marks{
       {"frechet caption", inGradientSpace, Role::Frechet, Caption{"∂_{\\mathrm{F}}f", shapeOf(set)}}};
   if (!set.vertices.empty())
@@ -17,8 +18,11 @@ std::vector<Mark> marks(const ProbeQuery& query) {
 }  // namespace
 
 OptionalLayer frechetLayer() {
-  return {"frechet", "Fréchet set", "Slopes of the planes that touch the graph from below, to first order.",
-          "",        Role::Frechet, marks};
+  return {"frechet",
+          "Fréchet set",
+          "Slopes of the planes that touch the graph from below, to first order.",
+          Role::Frechet,
+          {{usesProbe, marks}}};
 }
 
 }  // namespace crease

@@ -2,7 +2,8 @@
 
 #include "engine/basics/text.h"
 #include "engine/landscape/curves.h"
-#include "engine/layers/layers.h"
+#include "engine/landscape/landscape.h"
+#include "engine/layers/ground.h"
 
 namespace crease {
 namespace {
@@ -20,8 +21,6 @@ std::vector<double> levelsOf(const Landscape& landscape) {
   return segmentsPerLevel > mostSegments ? std::vector<double>()
                                          : roundNumbers(lo, hi, std::min(26.0, mostSegments / segmentsPerLevel));
 }
-
-}  // namespace
 
 std::vector<Mark> landscapeMarks(const Landscape& landscape) {
   const Frame& frame = landscape.frame;
@@ -42,6 +41,15 @@ std::vector<Mark> landscapeMarks(const Landscape& landscape) {
     marks.push_back({"nowhere", onGraph, Role::Remark, Caption{"", "f has no finite value in this box."}});
   }
   return marks;
+}
+
+}  // namespace
+
+Ground planeGround(const GroundQuery& query) {
+  const auto landscape =
+      std::make_shared<const Landscape>(survey(query.objective, query.box, query.across, query.up, query.budget));
+  const auto snap = [landscape](const Vec& point, const Vec& reach) { return snapToKinks(*landscape, point, reach); };
+  return {landscape->frame, landscapeMarks(*landscape), landscape->complete, snap, landscape};
 }
 
 }  // namespace crease

@@ -1,13 +1,14 @@
 #include "engine/basics/text.h"
+#include "engine/layers/drawing.h"
 #include "engine/layers/optional_layers.h"
 
 namespace crease {
 namespace {
 
-std::vector<Mark> marks(const ProbeQuery& query) {
+std::vector<Mark> marks(const LayerQuery& query) {
   const std::unique_ptr<Germ> germ = query.objective.germAt(Site::at(query.point));
   const ChainRule rules = germ->chainRule(germ->clarke());
-  const Caption verdict{"b = " + pointText(coordinatesOf(rules.backpropagation, 2), 3),
+  const Caption verdict{"b = " + pointText(coordinatesOf(rules.backpropagation, query.dimension), 3),
                         rules.inClarke ? "by backpropagation is in ∂f" : "by backpropagation is not in ∂f"};
   return {
       {"formal", inGradientSpace, Role::ChainRule, ConvexSet{rules.formal.vertices, rules.formal.curved}},
@@ -20,8 +21,11 @@ std::vector<Mark> marks(const ProbeQuery& query) {
 }  // namespace
 
 OptionalLayer chainRuleLayer() {
-  return {"chain-rule", "Chain rule",    "What the rules give for this spelling, and what backpropagation returns.",
-          "",           Role::ChainRule, marks};
+  return {"chain-rule",
+          "Chain rule",
+          "What the rules give for this spelling, and what backpropagation returns.",
+          Role::ChainRule,
+          {{usesProbe, marks}}};
 }
 
 }  // namespace crease

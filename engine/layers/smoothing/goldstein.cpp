@@ -1,13 +1,14 @@
-#include "engine/basics/text.h"
 #include "engine/calculus/goldstein.h"
+#include "engine/basics/text.h"
+#include "engine/layers/drawing.h"
 #include "engine/layers/optional_layers.h"
 
 namespace crease {
 namespace {
 
-std::vector<Mark> marks(const ProbeQuery& query) {
+std::vector<Mark> marks(const LayerQuery& query) {
   const Objective& f = query.objective;
-  const double delta = query.scale;
+  const double delta = query.scales.at("delta");
   const GoldsteinSet set = goldsteinSet(f, query.point, delta, query.budget);
   Curves rim{{circle(query.point, delta)}};
   for (Vec& point : rim.lines.front()) point = lifted(f, point);
@@ -33,8 +34,8 @@ std::vector<Mark> marks(const ProbeQuery& query) {
 }  // namespace
 
 OptionalLayer goldsteinLayer() {
-  return {"goldstein", "Goldstein set", "The hull of all subgradients within δ, and the step that it gives.",
-          "delta",     Role::Goldstein, marks};
+  return {"goldstein",     "Goldstein set",      "The hull of all subgradients within δ, and the step that it gives.",
+          Role::Goldstein, {{usesProbe, marks}}, {"delta"}};
 }
 
 }  // namespace crease

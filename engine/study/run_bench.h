@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <vector>
+
+#include "engine/study/workbench.h"
+
+namespace crease {
+
+struct ShownRun;
+
+/// Computes a scene's runs and lays them on one timeline, keeping each until something that it depends on changes.
+class RunBench {
+ public:
+  RunBench();
+  ~RunBench();
+  RunBench(const RunBench&) = delete;
+  RunBench& operator=(const RunBench&) = delete;
+
+  /// Sets the picture's legend and timeline, and returns the runs that could start. `marks` gets a layer for each run.
+  std::vector<std::shared_ptr<const ShownRun>> fill(Results& results, std::vector<Layer>& marks, Effort effort,
+                                                    const std::stop_token& stop);
+
+ private:
+  struct Kept;
+  std::vector<Kept> kept_;
+};
+
+}  // namespace crease
