@@ -82,7 +82,7 @@ Subdifferential formalSet(const Linearization& first, int dimension) {
   return clarkeSet(Linearization(support, values, {{Ray()}}), values, dimension);
 }
 
-Vec backpropagate(const Linearization& first) {
+Vec backpropagate(const Linearization& first, double reluSlope) {
   const Tape& tape = first.tape();
   struct Pool {
     Vec gradient = Vec::Zero();
@@ -101,14 +101,26 @@ Vec backpropagate(const Linearization& first) {
       const Pool a = of(node.a);
       const Pool b = of(node.b);
       const double count = a.count + b.count;
-      own = node.op == Op::If || node.tie == Tie::Second
-                ? b
-                : Pool{(a.count * a.gradient + b.count * b.gradient) / count, count};
+      own = node.op == Op::If         ? b
+            : node.tie == Tie::Second ? Pool{reluSlope * a.gradient + (1 - reluSlope) * b.gradient}
+                                      : Pool{(a.count * a.gradient + b.count * b.gradient) / count, count};
     }
     if (node.tie != Tie::Pooled) own.count = 1;
     pools[slot] = own;
   }
   return of(tape.size() - 1).gradient;
+}
+
+Vec backpropagation(const Tape& tape, const Vec& point, double reluSlope) {
+  thread_local std::vector<Rounded> values;
+  thread_local std::vector<Jet> jets;
+  const auto input = [&](int axis) { return Rounded(point[axis], Rounded::unit * std::abs(point[axis])); };
+  const Ray inputs{input(0), input(1), input(2)};
+  if (std::isnan(evaluate(tape, inputs, {}, values).value)) return Vec::Constant(undefined);
+  const auto passes = [](const Seam& seam) { return values[seam.cone < 0 ? seam.function : seam.cone].value == 0; };
+  if (std::ranges::any_of(tape.seams(), passes))
+    return backpropagate(Linearization(tape, values, {{inputs}}), reluSlope);
+  return gradientOf(evaluate(tape, differentiable(inputsAt(point)), {}, jets));
 }
 
 }  // namespace crease

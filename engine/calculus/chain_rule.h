@@ -10,8 +10,12 @@ namespace crease {
 /// others take. It holds the Clarke set, and is a conservative field.
 Subdifferential formalSet(const Linearization& first, int dimension);
 
-/// The gradient that backpropagation returns: slope 0 for abs, relu and a cone at 0, the mean at a tie of max or min,
-/// and the branch that an `if` takes.
-Vec backpropagate(const Linearization& first);
+/// The gradient that backpropagation returns: slope 0 for abs and a cone at 0, `reluSlope` for relu and hinge at their
+/// corner, the mean at a tie of max or min, and the branch that an `if` takes.
+Vec backpropagate(const Linearization& first, double reluSlope = 0);
+
+/// The same as an oracle, which away from the seams costs two evaluations. Like the real thing it refuses nothing:
+/// where the function or its slope is undefined, the result is not finite.
+Vec backpropagation(const Tape& tape, const Vec& point, double reluSlope = 0);
 
 }  // namespace crease
