@@ -7,13 +7,15 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ENGINE_LIBRARIES REQUIRED IMPORTED_TARGET libhwy sleef qhull_r)
 
+find_library(CSV_LIBRARY csv REQUIRED)
+
 include(${PROJECT_SOURCE_DIR}/resources/gallery.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(crease_engine STATIC ${sources})
 set_source_files_properties(dynamics/flow/stepper.cpp PROPERTIES COMPILE_OPTIONS -std=c++17 SKIP_PRECOMPILE_HEADERS ON)
-target_precompile_headers(crease_engine PRIVATE precompiled.h)
+target_precompile_headers(crease_engine PRIVATE <engine/precompiled.h>)
 target_include_directories(crease_engine PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(crease_engine
   PUBLIC Eigen3::Eigen Boost::headers fmt::fmt
-  PRIVATE TBB::tbb tomlplusplus::tomlplusplus Threads::Threads PkgConfig::ENGINE_LIBRARIES)
+  PRIVATE TBB::tbb tomlplusplus::tomlplusplus Threads::Threads PkgConfig::ENGINE_LIBRARIES ${CSV_LIBRARY})

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "engine/basics/limits.h"
+#include "engine/basics/read_file.h"
 #include "engine/basics/text.h"
 #include "engine/calculus/reading.h"
 #include "engine/dynamics/method.h"
+#include "engine/formula/table.h"
 #include "engine/formula/tokens.h"
 #include "engine/layers/optional_layers.h"
 #include "engine/scene/gallery.h"
@@ -31,13 +33,6 @@ Task namedTask(const Options& options) {
   }
   throw InputError(fmt::format("There is no command, scene file or gallery entry '{}'.{} A formula goes after -f.",
                                options.subject, suggestion(options.subject, names)));
-}
-
-std::pair<std::string, std::string> assignment(const std::string& text, std::string_view option) {
-  const size_t sign = text.find('=');
-  if (sign == 0 || sign == std::string::npos)
-    throw InputError(fmt::format("{} takes NAME=VALUE, not '{}'.", option, text));
-  return {split(text, '=').front(), split(text.substr(sign + 1), '\0').front()};
 }
 
 std::string choice(const std::string& name, std::string_view what, const std::vector<std::string>& known) {
@@ -90,7 +85,7 @@ void applyRun(const Options& options, Task& task) {
   if (options.steps) run.steps = parseCount(*options.steps, "--steps", 0, limits::steps);
   if (options.time) run.time = parseNumber(*options.time, "--time");
   for (const std::string& setting : options.settings) {
-    const auto [name, value] = assignment(setting, "--set");
+    const auto [name, value] = parseAssignment(setting, "--set");
     run.settings[name] = value;
   }
   if (options.rule) run.settings["rule"] = *options.rule;
@@ -107,7 +102,7 @@ void applyParameters(const Options& options, Scene& scene) {
   }
   for (const auto& option : scene.options) others += " " + option.second;
   for (const std::string& parameter : options.parameters) {
-    auto [name, text] = assignment(parameter, "--param");
+    auto [name, text] = parseAssignment(parameter, "--param");
     if (others.find(name) != std::string::npos) known.push_back(greekLetter(name));
     if (std::ranges::count(known, name) == 0) name = greekLetter(name);
     const double value = parseNumber(text, "--param " + name);
@@ -126,6 +121,11 @@ void applyProblem(const Options& options, Scene& scene) {
   problem.maxOver = options.maxOver.value_or(problem.maxOver);
   scene.beside = options.beside.value_or(scene.beside);
   if (!options.constraints.empty()) problem.subjectTo = options.constraints;
+  if (options.data || !options.columns.empty()) problem.data = {};
+  if (options.data) problem.data.table = readText(*options.data);
+  if (options.data && problem.data.table.empty()) throw InputError(fmt::format("'{}' is empty.", *options.data));
+  for (const std::string& column : options.columns) problem.data.columns.push_back(parseAssignment(column, "--column"));
+  if (options.rows) problem.data.rows = parseCount(*options.rows, "--rows", 1, mostRows);
   if (options.tilt) problem.tilt = parsePoint(*options.tilt, "--tilt");
 }
 
@@ -145,7 +145,7 @@ void applyLayers(const Options& options, Scene& scene) {
       scene.layers.insert(layer);
   }
   for (const std::string& option : options.options) {
-    const auto [name, value] = assignment(option, "--option");
+    const auto [name, value] = parseAssignment(option, "--option");
     scene.options[name] = value;
   }
   completeSettings(layerOptions(), scene.options);

@@ -15,8 +15,7 @@ class ExamplePainter final : public QStyledItemDelegate {
  public:
   ExamplePainter(const Document& document, QObject* parent) : QStyledItemDelegate(parent), document_(document) {
     for (const Example& example : gallery()) {
-      const std::string tex = texBody(parseFormula(example.scene.problem.formula));
-      formulas_.emplace_back(tex.substr(tex.find('=') + 1), 16.5);
+      formulas_.emplace_back(texBody(parseFormula(example.scene.problem.formula)), 16.5);
     }
   }
 

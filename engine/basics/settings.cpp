@@ -3,8 +3,16 @@
 #include <algorithm>
 
 #include "engine/basics/errors.h"
+#include "engine/basics/text.h"
 
 namespace crease {
+
+std::pair<std::string, std::string> parseAssignment(const std::string& text, std::string_view what) {
+  const size_t sign = text.find('=');
+  if (sign == 0 || sign == std::string::npos)
+    throw InputError(std::string(what) + " takes NAME=VALUE, not '" + text + "'.");
+  return {split(text, '=').front(), split(text.substr(sign + 1), '\0').front()};
+}
 
 SettingValues completeSettings(const std::vector<Setting>& declared, const SettingValues& given) {
   SettingValues values;

@@ -19,6 +19,9 @@ struct Setting {
 /// What the user has set, by name and as typed.
 using SettingValues = std::map<std::string, std::string>;
 
+/// The two sides of `NAME = VALUE`. `what` names it in the error.
+std::pair<std::string, std::string> parseAssignment(const std::string& text, std::string_view what);
+
 /// The value of every declared setting. Throws InputError for a name or a choice that is not declared.
 SettingValues completeSettings(const std::vector<Setting>& declared, const SettingValues& given);
 

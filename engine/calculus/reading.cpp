@@ -7,8 +7,10 @@
 #include "engine/basics/random.h"
 #include "engine/basics/text.h"
 #include "engine/calculus/formula_objective.h"
+#include "engine/formula/fit.h"
 #include "engine/formula/graph.h"
 #include "engine/formula/relations.h"
+#include "engine/formula/samples.h"
 #include "engine/formula/table.h"
 
 namespace crease {
@@ -33,7 +35,7 @@ int axisOf(const std::string& variable) {
 
 }  // namespace
 
-struct Reading::Parsed : std::enable_shared_from_this<Parsed> {
+struct Reading::Parsed {
   Statement statement;
   std::shared_ptr<const Table> table;
   Formula f;
@@ -45,7 +47,8 @@ struct Reading::Parsed : std::enable_shared_from_this<Parsed> {
   std::vector<std::string> parameters;
 
   explicit Parsed(Statement typed) : statement(std::move(typed)) {
-    const auto read = [&](const std::string& text) { return noted(parseFormula(text)); };
+    if (!statement.data.empty()) table = std::make_shared<const Table>(tableOf(statement.data));
+    const auto read = [&](const std::string& text) { return noted(parseFormula(text, table.get())); };
     const auto readPart = [&](std::string_view what, const std::string& text) -> std::optional<Formula> {
       if (text.empty()) return {};
       return withoutPlaces(within(what, text, [&] { return read(text); }));
@@ -149,6 +152,26 @@ std::string Reading::texText(const ParameterValues& values) const {
   return text + definitions + texValues(used);
 }
 
-Problem Reading::compile(const ParameterValues& values) const { return parsed_->compile(values, parsed_->table.get()); }
+Problem Reading::compile(const ParameterValues& values) const {
+  Problem problem = parsed_->compile(values, parsed_->table.get());
+  if (!parsed_->table) return problem;
+  problem.table = parsed_->table;
+  if (const std::optional<Fit> fit = fitOf(parsed_->f, *problem.table)) problem.fit = std::make_shared<Fit>(*fit);
+  const auto on = [parsed = parsed_, values](Table batch) {
+    batch.weight = static_cast<double>(parsed->table->rows.size()) / static_cast<double>(batch.rows.size());
+    return parsed->compile(values, &batch);
+  };
+  problem.onRows = [on, table = problem.table](const std::vector<int>& rows) {
+    Table batch{.names = table->names, .faults = table->faults};
+    for (const int row : rows) batch.rows.push_back(table->rows.at(row));
+    return on(std::move(batch));
+  };
+  if (!parsed_->statement.data.columns.empty()) {
+    problem.afresh = [on, sampler = Sampler(parsed_->statement.data)](int rows, Random& random) {
+      return on(sampler.draw(rows, random));
+    };
+  }
+  return problem;
+}
 
 }  // namespace crease

@@ -50,6 +50,8 @@ std::span<const Function> functions() {
       {"norm", "norm(a, b, ...)", "Euclidean length", 1, Function::many,
        [](Graph& g, Arguments a) { return g.norm(a); }},
       {"if", "if(a < b, p, q)", "p where the comparison holds, and q elsewhere", 3, 3, nullptr},
+      {"mean", "mean(t)", "the mean of t over the rows of the table", 1, 1, nullptr},
+      {"sum", "sum(t)", "the sum of t over the rows of the table", 1, 1, nullptr},
       {"sqrt", "sqrt(t)", "square root", 1, 1, [](Graph& g, Arguments a) { return g.power(a[0], g.constant(0.5)); }},
       smooth("exp", "exp(t)", "e^t", Op::Exp),
       smooth("log", "log(t)", "natural logarithm", Op::Log),

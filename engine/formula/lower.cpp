@@ -4,6 +4,7 @@
 #include "engine/formula/formula.h"
 #include "engine/formula/functions.h"
 #include "engine/formula/graph.h"
+#include "engine/formula/table.h"
 
 namespace crease {
 namespace {
@@ -12,15 +13,95 @@ using Form = Syntax::Form;
 
 class Lowering {
  public:
-  Lowering(const ParameterValues& parameters, Graph& graph) : parameters_(parameters), graph_(graph) {}
+  Lowering(const Formula& formula, const ParameterValues& parameters, Graph& graph, const Table* table)
+      : formula_(formula), parameters_(parameters), graph_(graph), table_(table) {}
 
-  int run(const Formula& formula) {
-    for (const Definition& definition : formula.definitions) definitions_.push_back(node(definition.value));
-    return node(formula.body);
+  int run() {
+    // In order, so that a long chain of definitions needs no deep recursion.
+    for (const Definition& definition : formula_.definitions)
+      definitions_.push_back(usesRow(definition.value) ? -1 : node(definition.value));
+    return node(formula_.body);
   }
 
  private:
+  [[nodiscard]] int columnOf(const Syntax& syntax) const {
+    return table_ != nullptr && syntax.form == Form::Parameter ? table_->columnOf(syntax.text) : -1;
+  }
+
+  static bool isAggregate(const Syntax& syntax) {
+    return syntax.form == Form::Call && (syntax.text == "mean" || syntax.text == "sum");
+  }
+
+  /// Whether it has a value only inside `mean` or `sum`. It must come after the definitions that it uses.
+  bool usesRow(const Syntax& syntax) {
+    if (table_ == nullptr || isAggregate(syntax)) return false;
+    if (const auto known = usesRow_.find(&syntax); known != usesRow_.end()) return known->second;
+    bool uses =
+        syntax.form == Form::Defined ? usesRow(formula_.definitions[syntax.index].value) : columnOf(syntax) >= 0;
+    for (const Syntax& part : syntax.parts) uses = usesRow(part) || uses;
+    return usesRow_[&syntax] = uses;
+  }
+
+  /// Inside a sum, what does not depend on the row is lowered only once.
   int node(const Syntax& syntax) {
+    if (row_ == nullptr || usesRow(syntax)) return build(syntax);
+    if (const auto known = fixed_.find(&syntax); known != fixed_.end()) return known->second;
+    const std::vector<double>* row = std::exchange(row_, nullptr);
+    const int result = fixed_[&syntax] = build(syntax);
+    row_ = row;
+    return result;
+  }
+
+  int aggregate(const Syntax& call) {
+    if (table_ == nullptr) {
+      throw InputError(
+          call.text + " runs over the rows of a table, and there is none. Give one with --data or --column.",
+          call.place);
+    }
+    if (!usesRow(call.parts[0])) {
+      throw InputError(fmt::format("This {} uses none of the table's columns, which are {}.", call.text,
+                                   fmt::join(table_->names, ", ")),
+                       call.place);
+    }
+    const std::vector<int> outside = definitions_;
+    std::vector<int> terms;
+    for (const std::vector<double>& row : table_->rows) {
+      row_ = &row;
+      definitions_ = outside;
+      terms.push_back(node(call.parts[0]));
+    }
+    row_ = nullptr;
+    definitions_ = outside;
+    graph_.setPlace(call.place);
+    const int sum = addUp(terms);
+    return call.text == "mean" ? graph_.binary(Op::Divide, sum, graph_.constant(static_cast<double>(terms.size())))
+                               : graph_.binary(Op::Multiply, sum, graph_.constant(table_->weight));
+  }
+
+  /// In pairs, which keeps the rounding small.
+  int addUp(std::span<const int> terms) {
+    if (terms.size() == 1) return terms.front();
+    const int first = addUp(terms.first(terms.size() / 2));
+    return graph_.binary(Op::Add, first, addUp(terms.subspan(terms.size() / 2)));
+  }
+
+  int defined(int index) {
+    if (definitions_[index] < 0) definitions_[index] = node(formula_.definitions[index].value);
+    return definitions_[index];
+  }
+
+  int cell(const Syntax& syntax, int column) {
+    if (row_ == nullptr) {
+      throw InputError(
+          fmt::format("'{}' is a column of the table, so it belongs inside mean(...) or sum(...).", syntax.text),
+          syntax.place);
+    }
+    if (!table_->faults[column].empty()) throw InputError(table_->faults[column], syntax.place);
+    return graph_.constant((*row_)[column]);
+  }
+
+  int build(const Syntax& syntax) {
+    if (isAggregate(syntax)) return aggregate(syntax);
     std::vector<int> parts;
     parts.reserve(syntax.parts.size());
     for (const Syntax& part : syntax.parts) parts.push_back(node(part));
@@ -30,7 +111,7 @@ class Lowering {
       case Form::Constant: return graph_.constant(syntax.text == "pi" ? std::numbers::pi : std::numbers::e);
       case Form::Variable: return graph_.input(syntax.index);
       case Form::Parameter: return parameter(syntax);
-      case Form::Defined: return definitions_[syntax.index];
+      case Form::Defined: return defined(syntax.index);
       case Form::Sum: return chain(syntax, parts, Op::Add, Op::Subtract);
       case Form::Product: return chain(syntax, parts, Op::Multiply, Op::Divide);
       case Form::Negation: return graph_.unary(Op::Negate, parts[0]);
@@ -57,25 +138,32 @@ class Lowering {
   }
 
   int parameter(const Syntax& syntax) {
+    if (const int column = columnOf(syntax); column >= 0) return cell(syntax, column);
     const auto found = parameters_.find(syntax.text);
     if (found != parameters_.end()) return graph_.constant(found->second);
     std::string hint = syntax.text.size() > 2 ? suggestion(syntax.text, functionNames()) : "";
     if (syntax.text == "X" || syntax.text == "Y" || syntax.text == "Z")
       hint = " The variables are x, y and z, in lower case.";
+    if (table_ != nullptr) hint += fmt::format(" The table's columns are {}.", fmt::join(table_->names, ", "));
     throw InputError(
         fmt::format("The parameter '{0}' has no value. Give it one with --param {0}=1.{1}", syntax.text, hint),
         syntax.place);
   }
 
+  const Formula& formula_;
   const ParameterValues& parameters_;
   Graph& graph_;
-  std::vector<int> definitions_;
+  const Table* table_;
+  const std::vector<double>* row_ = nullptr;
+  std::vector<int> definitions_;  ///< −1 for one that depends on the row, until this row needs it.
+  std::unordered_map<const Syntax*, bool> usesRow_;
+  std::unordered_map<const Syntax*, int> fixed_;
 };
 
 }  // namespace
 
-int lower(const Formula& formula, const ParameterValues& parameters, Graph& graph, const Table* /*table*/) {
-  return Lowering(parameters, graph).run(formula);
+int lower(const Formula& formula, const ParameterValues& parameters, Graph& graph, const Table* table) {
+  return Lowering(formula, parameters, graph, table).run();
 }
 
 }  // namespace crease

@@ -387,7 +387,10 @@ Formula parseWith(std::string_view text, const Vocabulary& vocabulary) {
 Formula parseFormula(std::string_view text, const Table* table) {
   const Variables variables{{"x", 0},  {"y", 1},   {"z", 2},   {"x1", 0}, {"x2", 1},
                             {"x3", 2}, {"x_1", 0}, {"x_2", 1}, {"x_3", 2}};
-  return parseWith(text, {variables, table != nullptr ? table->names : std::vector<std::string>()});
+  if (table == nullptr) return parseWith(text, {variables});
+  Formula formula = parseWith(text, {variables, table->names});
+  std::erase_if(formula.parameters, [&](const Parameter& name) { return table->columnOf(name.name) >= 0; });
+  return formula;
 }
 
 Formula parseSchedule(std::string_view text) { return parseWith(text, {{{"k", 0}}}); }

@@ -6,6 +6,8 @@
 
 namespace crease {
 
+constexpr int mostRows = 100'000;
+
 /// The rows that `mean` and `sum` run over.
 struct Table {
   std::vector<std::string> names;  ///< As formulas spell them, in lower case.

@@ -83,7 +83,7 @@ bool holdsArguments(const std::vector<Token>& tokens, size_t open, const Splitte
   std::string mend = suggestion(word.text, functionNames());
   if (word.text.size() == 1) mend.clear();
   if (word.text == "sign" || word.text == "sgn") mend = " For a jump, write if(x < 0, -1, 1).";
-  if (word.text == "mean" || word.text == "sum") mend = " Sums over tables are not supported.";
+
   throw InputError(fmt::format("Unknown function '{0}'.{1} For a product, write {0}*(...).", word.text, mend),
                    word.place);
 }

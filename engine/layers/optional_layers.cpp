@@ -12,10 +12,11 @@ LayerGroup flowLayers();
 LayerGroup modelLayers();
 LayerGroup stepLayers();
 LayerGroup lineLayers();
+LayerGroup dataLayers();
 
 std::span<const LayerGroup> layerGroups() {
   static const std::vector<LayerGroup> table{smoothingLayers(), ruleLayers(), modelLayers(), geometryLayers(),
-                                             flowLayers(),      stepLayers(), lineLayers()};
+                                             flowLayers(),      stepLayers(), lineLayers(),  dataLayers()};
   return table;
 }
 

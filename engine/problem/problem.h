@@ -13,6 +13,7 @@ namespace crease {
 
 class Graph;
 class Random;
+struct Fit;
 struct Table;
 
 /// One function of a problem.
@@ -47,6 +48,7 @@ struct Problem {
   std::shared_ptr<const Graph> graph;        ///< Null if the problem is not made of formulas.
   std::map<std::string, double> parameters;  ///< Formulas in settings may use them too.
   std::shared_ptr<const Table> table;        ///< Null unless a formula runs over one.
+  std::shared_ptr<const Fit> fit;            ///< Null unless f itself does.
   /// The problem on those rows of the table alone, with sums scaled up to the whole table.
   std::function<Problem(const std::vector<int>& rows)> onRows;
   /// The problem on so many new samples. Empty unless the table is one of samples.

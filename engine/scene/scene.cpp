@@ -7,8 +7,24 @@
 #include "engine/basics/errors.h"
 #include "engine/basics/marks.h"
 #include "engine/basics/text.h"
+#include "engine/formula/samples.h"
 
 namespace crease {
+namespace {
+
+/// Samples that are changed by hand become a table.
+DataSource withRowChanged(const DataSource& source, const Edit& edit) {
+  Table table = tableOf(source);
+  const std::vector<std::string> columns = split(edit.name, ',');
+  const std::vector<double> numbers = parsePoint(edit.value, "row");
+  for (size_t at = 0; at < columns.size(); ++at) {
+    const int column = table.columnOf(columns[at]);
+    if (column >= 0 && edit.index < std::ssize(table.rows)) table.rows[edit.index][column] = numbers.at(at);
+  }
+  return {csvOf(table)};
+}
+
+}  // namespace
 
 Slider Slider::around(double value) {
   const double reach = value == 0 || (std::abs(value) >= 0.1 && std::abs(value) <= 2) ? 2 : 2 * std::abs(value);
@@ -43,7 +59,7 @@ void Scene::apply(const Edit& edit) {
     case Edit::Target::RunStart:
       if (hasRun) runs[edit.index].from = parsePoint(edit.value, "start");
       break;
-    case Edit::Target::DataRow: break;
+    case Edit::Target::DataRow: problem.data = withRowChanged(problem.data, edit); break;
   }
 }
 

@@ -13,6 +13,7 @@
 namespace crease {
 
 struct Edit;
+struct Lesson;
 
 /// A parameter's value and the ends of its slider.
 struct Slider {
@@ -66,7 +67,9 @@ struct Scene {
   std::string theme = "light";     ///< One of `themeNames()`.
   std::optional<double> position;  ///< On the timeline, in steps. Without one, it is at the end.
 
-  double speed = 1;  ///< Of playback, as a multiple of the usual.
+  double speed = 1;                      ///< Of playback, as a multiple of the usual.
+  std::shared_ptr<const Lesson> lesson;  ///< Its pages, if it has any. All the rest is then how `page` stands now.
+  int page = 0;
   bool operator==(const Scene&) const = default;
 
   [[nodiscard]] std::map<std::string, double> parameterValues() const;

@@ -10,8 +10,8 @@ namespace crease {
 
 constexpr int sceneFormat = 2;
 
-/// Throws an InputError that names the line.
-Scene sceneFromToml(std::string_view text);
+/// Throws an InputError that names the line. A table that it names is looked for from `folder`.
+Scene sceneFromToml(std::string_view text, const std::filesystem::path& folder = {});
 std::string toToml(const Scene& scene);
 
 Scene loadScene(const std::filesystem::path& file);

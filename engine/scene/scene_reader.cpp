@@ -2,12 +2,13 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "engine/basics/errors.h"
 #include "engine/basics/limits.h"
+#include "engine/basics/read_file.h"
 #include "engine/basics/text.h"
 #include "engine/dynamics/method.h"
+#include "engine/formula/table.h"
 #include "engine/layers/optional_layers.h"
 #include "engine/scene/scene_file.h"
 
@@ -164,6 +165,25 @@ Run readRun(const Entry& entry) {
   return run;
 }
 
+DataSource readData(const Entry& entry, const std::filesystem::path& folder) {
+  DataSource data;
+  const auto readColumns = [&](const Entry& list) {
+    for (const Entry& column : list.items())
+      column.verify([&, text = column.formula()] { data.columns.push_back(parseAssignment(text, "A column")); });
+  };
+  const auto readFile = [&](const Entry& e) {
+    const std::filesystem::path name = e.text();
+    e.require(name.is_relative(), "a path from the scene's own folder");
+    e.verify([&] { data.table = readText(folder / name); });
+  };
+  entry.read({{"file", readFile},
+              {"table", [&](const Entry& e) { data.table = e.text(); }},
+              {"columns", readColumns},
+              {"rows", [&](const Entry& e) { data.rows = e.count(mostRows); }},
+              {"seed", [&](const Entry& e) { data.seed = e.count(std::numeric_limits<int>::max()); }}});
+  return data;
+}
+
 void readLayers(const Entry& entry, Scene& scene) {
   Entry::Readers readers;
   readers["show"] = [&](const Entry& list) {
@@ -204,7 +224,7 @@ toml::table parseToml(std::string_view text) {
 
 }  // namespace
 
-Scene sceneFromToml(std::string_view text) {
+Scene sceneFromToml(std::string_view text, const std::filesystem::path& folder) {
   const toml::table document = parseToml(text);
   Scene scene;
   // First, since a newer format has keys that would only be called unknown.
@@ -238,6 +258,7 @@ Scene sceneFromToml(std::string_view text) {
              {"beside", [&](const Entry& e) { scene.beside = e.formula(); }},
              {"box", [&](const Entry& e) { readBox(e, scene); }},
              {"probe", [&](const Entry& e) { scene.probe = e.point(); }},
+             {"data", [&](const Entry& e) { scene.problem.data = readData(e, folder); }},
              {"parameters", readParameters},
              {"layers", [&](const Entry& e) { readLayers(e, scene); }},
              {"runs", readRuns},
@@ -247,17 +268,9 @@ Scene sceneFromToml(std::string_view text) {
 }
 
 Scene loadScene(const std::filesystem::path& file) {
-  std::error_code problem;
-  const std::uintmax_t size = std::filesystem::file_size(file, problem);
-  if (problem) throw InputError(fmt::format("Cannot read '{}': {}.", file.string(), problem.message()));
-  if (size > limits::sceneBytes)
-    throw InputError(fmt::format("'{}' is past the limit of 16 MB for a scene.", file.string()));
-  std::string text(size, '\0');
-  if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text))) {
-    throw InputError(fmt::format("Cannot read '{}': {}.", file.string(), std::generic_category().message(errno)));
-  }
+  const std::string text = readText(file);
   try {
-    return sceneFromToml(text);
+    return sceneFromToml(text, file.parent_path());
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", file.string(), error.what()));
   }

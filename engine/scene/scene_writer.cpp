@@ -15,8 +15,9 @@ namespace {
 
 std::string quoted(const std::string& text) {
   std::ostringstream stream;
-  stream << toml::toml_formatter(toml::value(text),
-                                 toml::format_flags::allow_literal_strings | toml::format_flags::allow_unicode_strings);
+  stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_literal_strings |
+                                                        toml::format_flags::allow_multi_line_strings |
+                                                        toml::format_flags::allow_unicode_strings);
   return stream.str();
 }
 
@@ -71,6 +72,13 @@ std::string textsLine(std::string_view name, const Texts& texts) {
   return items.empty() ? "" : fmt::format("{} = [{}]\n", name, fmt::join(items, ", "));
 }
 
+std::string dataText(const DataSource& data) {
+  if (data.columns.empty()) return data.empty() ? "" : "\n[data]\n" + textLine("table", data.table);
+  std::vector<std::string> columns;
+  for (const auto& [name, formula] : data.columns) columns.push_back(fmt::format("{} = {}", name, formula));
+  return fmt::format("\n[data]\n{}rows = {}\nseed = {}\n", textsLine("columns", columns), data.rows, data.seed);
+}
+
 std::string problemText(const Scene& scene) {
   const Statement& problem = scene.problem;
   std::string text = fmt::format("formula = {}\n", quoted(problem.formula)) + textLine("minus", problem.minus) +
@@ -87,6 +95,7 @@ std::string problemText(const Scene& scene) {
 std::string toToml(const Scene& shown) {
   const Scene scene = spelledOut(shown);
   std::string text = fmt::format("format = {}\n", sceneFormat) + textLine("title", scene.title) + problemText(scene);
+  text += dataText(scene.problem.data);
   if (!scene.parameters.empty()) text += "\n[parameters]\n" + slidersText(scene.parameters);
   if (!scene.layers.empty() || scene.scales != Scene().scales || !scene.options.empty()) {
     text += "\n[layers]\n" + textsLine("show", scene.layers) + slidersText(scene.scales);

@@ -12,6 +12,7 @@
 namespace crease {
 
 struct Ground;
+struct PageText;
 struct Problem;
 struct RunRequest;
 
@@ -34,7 +35,8 @@ struct Results {
   bool complete = true;
   /// Some of the picture belongs to the step at `scene.position`, so another step needs other results.
   bool followsStep = false;
-  std::vector<std::string> remarks;  ///< On the reading of the problem.
+  std::vector<std::string> remarks;      ///< On the reading of the problem.
+  std::shared_ptr<const PageText> page;  ///< Of a lesson, with its numbers filled in.
   std::shared_ptr<const Problem> problem;
   std::shared_ptr<const Ground> ground;
 };
