@@ -15,7 +15,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1
-    CCACHE_INODECACHE=1 CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+    CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 
 # No contraction, so that points and SIMD lanes round alike on every processor.
@@ -23,6 +23,19 @@ add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initialize
 # GCC 12's optimizer sees faults in std::variant, std::string and Boost's small_vector that are not there.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overread;-Wno-stringop-overflow>"
                     "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict;-Wno-free-nonheap-object>")
+
+# Precompiles <engine/precompiled.h> and any further headers. GCC's result has other bytes each time, so ccache is given
+# a checksum of what went into it, and can then serve another checkout.
+function(crease_precompile target)
+  target_precompile_headers(${target} PRIVATE <engine/precompiled.h> ${ARGN})
+  file(SHA256 ${PROJECT_SOURCE_DIR}/engine/precompiled.h common)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/cmake_pch.hxx.gch.sum
+    "${common} ${ARGN} ${Eigen3_VERSION} ${fmt_VERSION} ${Boost_VERSION} ${Qt6_VERSION} ${nlohmann_json_VERSION}")
+endfunction()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS engine/precompiled.h)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Boost REQUIRED)
+find_package(fmt REQUIRED)
 
 option(CREASE_ENGINE_ONLY "Build the engine and its tests, without the views and the program" OFF)
 find_package(Qt6 REQUIRED COMPONENTS Core Gui Widgets OpenGL Test)

@@ -1,6 +1,3 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(Boost REQUIRED)
-find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(Threads REQUIRED)
@@ -14,7 +11,7 @@ include(${PROJECT_SOURCE_DIR}/resources/gallery.cmake)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(crease_engine STATIC ${sources})
 set_source_files_properties(dynamics/flow/stepper.cpp PROPERTIES COMPILE_OPTIONS -std=c++17 SKIP_PRECOMPILE_HEADERS ON)
-target_precompile_headers(crease_engine PRIVATE <engine/precompiled.h>)
+crease_precompile(crease_engine)
 target_include_directories(crease_engine PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(crease_engine
   PUBLIC Eigen3::Eigen Boost::headers fmt::fmt

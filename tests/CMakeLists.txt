@@ -14,7 +14,7 @@ endfunction()
 file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
 add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
 target_link_libraries(test_headers PRIVATE Qt6::Test crease_engine)
-target_precompile_headers(test_headers PRIVATE <engine/precompiled.h> <QTest> <random>)
+crease_precompile(test_headers <QTest> <random>)
 
 file(GLOB engine_tests CONFIGURE_DEPENDS engine/*_test.cpp)
 foreach(file IN LISTS engine_tests)

@@ -3,4 +3,4 @@ find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel RenderingCore Re
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(crease_views STATIC ${sources})
 target_link_libraries(crease_views PUBLIC crease_engine Qt6::Gui PRIVATE ${VTK_LIBRARIES})
-target_precompile_headers(crease_views PRIVATE <engine/precompiled.h> <QImage> <QPainter>)
+crease_precompile(crease_views <QImage> <QPainter>)
