@@ -78,18 +78,31 @@ std::string doubtAbout(const Reach& reach, const Search& search, const Minimizer
   return {};
 }
 
+[[noreturn]] void refuseEmpty(std::span<const Constraint> constraints, bool proved, double radius) {
+  std::string all;
+  for (const Constraint& constraint : constraints) all += (all.empty() ? "" : " and ") + constraint.text;
+  if (proved)
+    throw InputError(fmt::format("The feasible set is empty: no point of the domain of f satisfies {}.", all));
+  throw InputError(fmt::format(
+      "The feasible set appears to be empty: a search out to {} found no point of the domain of f that satisfies {}.",
+      roundedText(radius, 2), all));
+}
+
 }  // namespace
 
-Proximal proximalMap(const Objective& objective, const Vec& point, double lambda, Budget& budget) {
+Proximal proximalMap(const Objective& objective, const Vec& point, double lambda, Budget& budget,
+                     std::span<const Constraint> constraints) {
   if (std::isnan(lambda) || lambda < 1e-300 || lambda > 1e300)
     throw InputError("Lambda must be a positive number, between 1e-300 and 1e300.");
   if (!point.allFinite()) throw InputError("The point of a proximal map must be finite.");
-  Penalized problem(objective, point, lambda, budget);
+  Penalized problem(objective, point, lambda, budget, constraints);
   Minimizers minimizers(problem);
   minimizers.offer(point);
   Search search(problem, minimizers);
   const Reach reach = searchOutwards(problem, search, minimizers);
   if (reach.witness) return {-infinity, {}, {}, true, false, *reach.witness};
+  if (minimizers.all().empty() && !constraints.empty())
+    refuseEmpty(constraints, reach.closed && search.proved(), reach.radius);
   if (minimizers.all().empty()) {
     throw DomainError(fmt::format("No point at which f has a finite value was found within {} of {}.",
                                   roundedText(reach.radius, 2),

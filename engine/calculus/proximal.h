@@ -1,11 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "engine/basics/budget.h"
-#include "engine/problem/objective.h"
+#include "engine/problem/problem.h"
 
 namespace crease {
 
@@ -19,8 +20,9 @@ struct Proximal {
   std::string note;        ///< What was searched, unless certified; and the witness, if unbounded.
 };
 
-/// Minimizes f(u) + |u − point|² / (2 lambda) over every u at which f is defined.
-/// Throws InputError unless lambda is positive and finite, and DomainError if it finds no such u.
-Proximal proximalMap(const Objective& objective, const Vec& point, double lambda, Budget& budget);
+/// Minimizes f(u) + |u − point|² / (2 lambda) over every feasible u at which f is defined.
+/// Throws InputError unless lambda is positive and finite, or if X is empty, and DomainError if it finds no such u.
+Proximal proximalMap(const Objective& objective, const Vec& point, double lambda, Budget& budget,
+                     std::span<const Constraint> constraints = {});
 
 }  // namespace crease

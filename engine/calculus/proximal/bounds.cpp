@@ -2,12 +2,14 @@
 #include "engine/calculus/proximal/bounds.h"
 
 #include <algorithm>
+#include <boost/container/static_vector.hpp>
 
 namespace crease::proximal {
 namespace {
 
 /// A box with more kinks than this has too many pieces to bound one by one.
 constexpr int mostKinks = 4;
+constexpr int mostWalls = 16;
 
 bool finite(const Interval& a) { return std::isfinite(a.lo) && std::isfinite(a.hi); }
 
@@ -39,7 +41,7 @@ Vec steadyAxes(const Enclosure& enclosure) {
   return steady;
 }
 
-/// The half-space level + normal · step ≥ 0, which stands for one side of a kink.
+/// The half-space level + normal · step ≥ 0, which stands for one side of a kink or of a constraint.
 struct Wall {
   int function = 0;
   double sign = 0;
@@ -89,6 +91,19 @@ Vec pushInside(std::span<Wall> walls, Vec step, const Box& steps) {
     relax(200, [&](const Wall& wall) { return -(wall.level + wall.normal.dot(step)) / wall.normal.squaredNorm(); });
   relax(walls.size() > 1 ? 10 : 1, [&](const Wall& wall) { return pushNeeded(wall, step, steps); });
   return step;
+}
+
+/// Whether the walls, weighted by their pushes, add up to one that no point within `reach` of the centre obeys.
+bool contradict(std::span<const Wall> walls, const Enclosure& enclosure, const Vec& reach) {
+  double most = 0;
+  std::array<Interval, maxDimension> slopes;
+  for (const Wall& wall : walls) {
+    most += wall.push * (wall.level + 8 * epsilon * (std::abs(wall.level) + wall.normal.cwiseAbs().dot(reach)));
+    for (int axis = 0; axis < maxDimension; ++axis)
+      slopes[axis] = slopes[axis] + Interval(wall.push * wall.sign) * enclosure.functions[wall.function].slope[axis];
+  }
+  for (int axis = 0; axis < maxDimension; ++axis) most += slopes[axis].magnitude() * reach[axis];
+  return most < 0;
 }
 
 }  // namespace
@@ -164,8 +179,7 @@ Bound Bounds::boundPiece(const Box& box) {
   const Vec centre = box.centre();
   const Vec nearest = nearestIn(box, problem_.point);
   problem_.objective.evaluate(centre, branches_, values_);
-  std::array<Wall, mostKinks> walls;
-  size_t count = 0;
+  boost::container::static_vector<Wall, mostWalls> walls;
   for (const int seam : whole_.open) {
     const int function = problem_.objective.seams()[seam].function;
     const Dual<Interval>& test = piece_.functions[function];
@@ -173,8 +187,13 @@ Bound Bounds::boundPiece(const Box& box) {
     if (!smooth(test)) continue;
     if (sign > 0 ? test.value.hi < 0 : test.value.lo > 0) return {box, infinity, {}};
     const Vec normal = sign * middleSlope(test);
-    if (std::isnormal(normal.squaredNorm())) walls[count++] = {function, sign, sign * values_[function], normal};
+    if (!std::isnormal(normal.squaredNorm()) || walls.size() + 2 > mostWalls) continue;
+    walls.push_back({function, sign, sign * values_[function], normal});
+    if (const Constraint* wall = problem_.set.wallAt(seam); wall != nullptr && wall->equality)
+      walls.push_back({function, -sign, -sign * values_[function], -normal});
   }
+  if (problem_.set.outside(piece_)) return {box, infinity, {}};
+  const size_t count = walls.size();
   const Dual<Interval>& f = piece_.functions.back();
   Bound bound{box, leastValue(piece_) + problem_.penalty(nearest), {nearest}};
   if (!smooth(f)) return bound;
@@ -183,6 +202,7 @@ Bound Bounds::boundPiece(const Box& box) {
   const Vec step =
       pushInside(used, problem_.point - centre - problem_.lambda * middleSlope(f), {box.lo - centre, box.hi - centre});
   if (count > 1) problem_.spend(8.0 * count);
+  if (problem_.constrained && contradict(used, piece_, box.size() / 2)) return {box, infinity, {}};
   double base = values_.back() - 2 * epsilon * std::abs(values_.back());
   Slopes slopes = f.slope;
   for (const Wall& wall : used) {
@@ -199,10 +219,21 @@ Bound Bounds::boundPiece(const Box& box) {
   return bound;
 }
 
+bool Bounds::fewPieces() const {
+  const auto isCone = [&](int seam) { return problem_.objective.seams()[seam].cone >= 0; };
+  const auto isKink = [&](int seam) { return problem_.set.wallAt(seam) == nullptr; };
+  return !whole_.open.empty() && std::ranges::count_if(whole_.open, isKink) <= mostKinks &&
+         std::ranges::none_of(whole_.open, isCone);
+}
+
 void Bounds::boundByPieces(Bound& bound, double ceiling) {
-  const std::vector<int>& open = whole_.open;
   Bound all{bound.box, infinity, {}};
   branches_.assign(problem_.objective.seams().size(), freeBranch);
+  boost::container::static_vector<int, mostKinks> open;
+  for (const int seam : whole_.open) {
+    branches_[seam] = negativeBranch;
+    if (problem_.set.wallAt(seam) == nullptr) open.push_back(seam);
+  }
   for (unsigned signs = 0; signs < 1U << open.size(); ++signs) {
     for (size_t at = 0; at < open.size(); ++at) branches_[open[at]] = signs >> at & 1 ? positiveBranch : negativeBranch;
     const Bound piece = boundPiece(bound.box);
@@ -219,17 +250,14 @@ std::optional<Bound> Bounds::inside(const Box& box, const Box& region, double ce
   const double least = leastValue(whole_);
   const Vec steady = steadyAxes(whole_);
   Bound bound{box, -infinity, {}};
-  if (least == infinity || !contract(bound.box, region, steady)) return {};
+  if (least == infinity || problem_.set.outside(whole_)) return {};
+  if (problem_.set.inside(whole_) && !contract(bound.box, region, steady)) return {};
   const Vec nearest = nearestIn(bound.box, problem_.point);
   if (least > -infinity) bound.lower = least + problem_.penalty(nearest);
   if (bound.lower > ceiling) return {};
   bound.lows = {nearest};
   boundBySlopes(bound, bound.box.centre(), steady);
-  const auto isCone = [&](int seam) { return problem_.objective.seams()[seam].cone >= 0; };
-  if (bound.lower <= ceiling && !whole_.open.empty() && whole_.open.size() <= mostKinks &&
-      std::ranges::none_of(whole_.open, isCone)) {
-    boundByPieces(bound, ceiling);
-  }
+  if (bound.lower <= ceiling && fewPieces()) boundByPieces(bound, ceiling);
   if (bound.lower > ceiling || bound.lower == infinity) return {};
   return bound;
 }
@@ -242,7 +270,7 @@ bool Bounds::excludesOutside(const Box& cube, double ceiling) {
     problem_.enclose(bound.box, {}, whole_);
     const Vec nearest = nearestIn(bound.box, problem_.point);
     const double least = leastValue(whole_);
-    if (least == infinity || least + problem_.penalty(nearest) > ceiling) continue;
+    if (least == infinity || problem_.set.outside(whole_) || least + problem_.penalty(nearest) > ceiling) continue;
     boundBySlopes(bound, nearest, steadyAxes(whole_));
     if (!(bound.lower > ceiling)) return false;
   }

@@ -32,6 +32,7 @@ class Bounds {
   [[nodiscard]] double leastChange(const Box& box, const Vec& centre, const Slopes& slopes) const;
   [[nodiscard]] bool contract(Box& box, const Box& region, const Vec& steady) const;
   void boundBySlopes(Bound& bound, const Vec& centre, const Vec& steady);
+  [[nodiscard]] bool fewPieces() const;
   void boundByPieces(Bound& bound, double ceiling);
   Bound boundPiece(const Box& box);
 

@@ -1,25 +1,30 @@
 #pragma once
 
 #include "engine/basics/budget.h"
-#include "engine/problem/objective.h"
+#include "engine/calculus/proximal/joined.h"
 
 namespace crease::proximal {
 
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
-/// The function φ(u) = f(u) + |u − point|² / (2 lambda), and the work that is left for minimizing it.
+/// The function φ(u) = f(u) + |u − point|² / (2 lambda) on X, and the work that is left for minimizing it.
 class Penalized {
  public:
-  Penalized(const Objective& function, const Vec& centre, double weight, Budget& budget)
-      : objective(function),
+  Penalized(const Objective& function, const Vec& centre, double weight, Budget& budget,
+            std::span<const Constraint> constraints = {})
+      : set(function, constraints),
+        constrained(!constraints.empty()),
+        objective(constrained ? set : function),
         point(centre),
         lambda(weight),
         dimension(function.dimension()),
         perLength_(std::sqrt(0.5) / std::sqrt(weight)),
-        cost_(function.cost() + 15),
+        cost_(objective.cost() + 15),
         budget_(budget) {}
 
-  const Objective& objective;
+  const Joined set;
+  const bool constrained;
+  const Objective& objective;  ///< With the walls of X among its seams.
   const Vec point;
   const double lambda;
   const int dimension;
@@ -28,9 +33,11 @@ class Penalized {
   [[nodiscard]] double penalty(const Vec& at) const { return ((at - point) * perLength_).squaredNorm(); }
 
   /// φ with a bound on its rounding. A site within rounding of a kink or of the domain's edge counts as on it.
+  /// It is NaN outside X.
   Rounded valueAt(const Site& site) {
     spend(4);
     objective.evaluate(site, {}, rounded_);
+    if (!set.feasible(rounded_)) return Rounded(undefined);
     const Rounded& f = rounded_.back();
     const double added = penalty(site.point);
     const double moved = ((site.point - point) / lambda).cwiseAbs().dot(site.radius);

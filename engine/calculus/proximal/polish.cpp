@@ -10,10 +10,10 @@ namespace {
 /// Every combination of so many features is tried. Further ones stay as they are at the start.
 constexpr size_t mostFeatures = 4;
 
-/// Somewhere a minimizer can be caught: a kink, a cone's tip or axis, or an edge of the domain.
+/// Somewhere a minimizer can be caught: a kink, a cone's tip or axis, a wall of X, or an edge of the domain.
 struct Feature {
   std::vector<int> functions;  ///< They vanish on it.
-  int seam = -1;               ///< An edge has none.
+  int seam = -1;               ///< A wall or an edge has none.
   bool sided = false;          ///< It is a switch, with a piece on each side.
   double distance = 0;
 };
@@ -24,11 +24,15 @@ void hold(Stratum& stratum, const Feature& feature) {
 }
 
 /// The features in a box, nearest to `start` first.
-std::vector<Feature> featuresOf(const Objective& objective, const Enclosure& enclosure, const std::vector<Jet>& jets) {
+std::vector<Feature> featuresOf(const Penalized& problem, const Enclosure& enclosure, const std::vector<Jet>& jets) {
   std::vector<Feature> features;
   int cone = -1;
   for (const int index : enclosure.open) {
-    const Seam& seam = objective.seams()[index];
+    const Seam& seam = problem.objective.seams()[index];
+    if (const Constraint* wall = problem.set.wallAt(index)) {
+      if (!wall->equality) features.push_back({{seam.function}});
+      continue;
+    }
     if (seam.cone < 0 || seam.cone != cone) features.push_back({{}, index, seam.cone < 0});
     features.back().functions.push_back(seam.function);
     cone = seam.cone;
@@ -57,8 +61,8 @@ void polish(Penalized& problem, const Vec& start, const Box& around, Minimizers&
   problem.enclose(around, {}, enclosure);
   std::vector<Jet> jets;
   objective.evaluate(start, {}, jets);
-  const std::vector<Feature> features = featuresOf(objective, enclosure, jets);
-  Stratum first;
+  const std::vector<Feature> features = featuresOf(problem, enclosure, jets);
+  Stratum first{{}, problem.set.equations()};
   for (const Seam& seam : objective.seams())
     first.branches.push_back(seam.cone >= 0                  ? freeBranch
                              : jets[seam.function].value > 0 ? positiveBranch

@@ -105,7 +105,9 @@ std::optional<std::string> Search::extendTo(double radius) {
     heap_.pop_back();
     const bool stop = problem_.workLeft() <= std::max(reserve, 0.0) || (count % 2048 == 0 && minimizers_.continuum());
     // An early polished point prunes, and later ones find the minimizers that fill a curve.
-    if (stop || count == 16 || count % (count < 4096 ? 64 : 1024) == 0)
+    // Where X is thin, it is the only way to find a feasible point at all.
+    const bool lost = problem_.constrained && count < 64 && count % 4 == 1 && minimizers_.all().empty();
+    if (stop || lost || count == 16 || count % (count < 4096 ? 64 : 1024) == 0)
       polish(problem_, bound.box.centre(), bound.box, minimizers_);
     if (stop) {
       doubt_ = -infinity;

@@ -78,8 +78,11 @@ std::optional<std::string> fallIntoPole(Penalized& problem, const Box& box, doub
   for (const Vec& direction : compass(problem)) {
     Fall fall;
     problem.spend(5);
-    for (const double distance : {1e10, 1e8, 1e6, 1e4, 1e2})
-      fall.add(problem.objective.value(pole + distance * resolution * direction));
+    for (const double distance : {1e10, 1e8, 1e6, 1e4, 1e2}) {
+      const Vec at = pole + distance * resolution * direction;
+      const bool feasible = !problem.constrained || !std::isnan(problem.valueAt(Site::at(at)).value);
+      fall.add(feasible ? problem.objective.value(at) : undefined);
+    }
     if (fall.endless(4)) return fmt::format("f falls without bound towards {}.", textOf(problem, pole));
   }
   return {};
