@@ -6,25 +6,72 @@
 
 #include "engine/basics/errors.h"
 #include "engine/basics/limits.h"
+#include "engine/dynamics/walker.h"
 
 namespace crease {
 
 Method flowMethod();
-Method subgradientMethod();
-Method proxPointMethod();
+std::vector<Method> oracleMethods();
+std::vector<Method> modelMethods();
+
+namespace {
+
+std::vector<Method> allMethods() {
+  std::vector<Method> table{flowMethod()};
+  table.front().family = "Continuous time";
+  table.front().handles |= handlesConstraints;
+  std::ranges::move(oracleMethods(), std::back_inserter(table));
+  std::ranges::move(modelMethods(), std::back_inserter(table));
+  return table;
+}
+
+std::string namesOfThoseWith(Handles ability) {
+  std::vector<std::string> names;
+  for (const Method& method : methods()) {
+    if ((method.handles & ability) != 0) names.push_back(method.name);
+  }
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+void requireFit(const Method& method, const Problem& problem) {
+  if (!problem.constraints.empty() && (method.handles & handlesConstraints) == 0) {
+    throw InputError(fmt::format("The method '{}' cannot keep to constraints. These can: {}.", method.name,
+                                 namesOfThoseWith(handlesConstraints)));
+  }
+  if (problem.maxOver >= 0 && (method.handles & handlesMinMax) == 0) {
+    throw InputError(fmt::format("The method '{}' only minimizes. A min-max problem needs {}.", method.name,
+                                 namesOfThoseWith(handlesMinMax)));
+  }
+}
+
+}  // namespace
 
 std::span<const Method> methods() {
-  static const std::vector<Method> table{flowMethod(), subgradientMethod(), proxPointMethod()};
+  static const std::vector<Method> table = allMethods();
   return table;
 }
 
 const Method& findMethod(std::string_view name) { return findNamed(methods(), "method", name); }
 
 SettingValues settingsOf(const Method& method, const RunRequest& request) {
-  return completeSettings(method.settings, request.settings);
+  SettingValues values = completeSettings(method.settings, request.settings);
+  const auto open = [](const auto& entry) { return entry.second == automatic; };
+  if (method.suggest == nullptr || std::ranges::none_of(values, open)) return values;
+  for (const auto& [name, value] : method.suggest(request)) {
+    if (values.at(name) == automatic) values[name] = value;
+  }
+  return values;
 }
 
-Trajectory runMethod(const Method& method, RunRequest request, Budget& budget) {
+SettingValues suggestedSettings(const Method& method, const RunRequest& request) {
+  SettingValues values = method.suggest != nullptr ? method.suggest(request) : SettingValues();
+  for (const Setting& setting : method.settings) {
+    if (setting.fallback == automatic) values.erase(setting.name);
+  }
+  return values;
+}
+
+RunRequest prepared(const Method& method, RunRequest request) {
   if (method.continuous && (request.time < 0 || request.time > divergence)) {
     throw InputError("The time must be between 0 and 1e100.");
   }
@@ -32,7 +79,13 @@ Trajectory runMethod(const Method& method, RunRequest request, Budget& budget) {
     throw InputError(fmt::format("The number of steps must be between 0 and the limit of {}.", limits::steps));
   }
   request.settings = settingsOf(method, request);
-  return method.run(request, budget);
+  requireFit(method, *request.problem);
+  return request;
+}
+
+Trajectory runMethod(const Method& method, RunRequest request, Budget& budget) {
+  request = prepared(method, std::move(request));
+  return method.stepper != nullptr ? walk(*method.stepper(request), request, budget) : method.run(request, budget);
 }
 
 }  // namespace crease

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "engine/basics/geometry.h"
 
 namespace crease {
+
+class Walker;
 
 enum class Status : std::uint8_t { Finished, Stationary, Diverged, LeftDomain, CutShort };
 
@@ -31,6 +34,9 @@ struct Fork {
 
 /// A run has diverged once a coordinate or its value has grown by this much, from 1 or from its start.
 constexpr double divergence = 1e100;
+constexpr const char* divergenceNote = "The point or its value has grown past 1e100.";
+
+inline bool outgrown(double now, double first) { return std::abs(now) > divergence * std::max(1.0, std::abs(first)); }
 
 struct Trajectory {
   std::vector<Vec> points;  ///< The start first.
@@ -44,6 +50,8 @@ struct Trajectory {
   bool unique = true;     ///< False if it had to choose among several solutions.
   bool certified = true;  ///< False if a step is the best that a search found, with no proof.
   std::string note;       ///< Why it stopped early, in a sentence.
+  /// The method as it was before some of its steps, in order, from which `narrate` replays any step.
+  std::vector<std::shared_ptr<const Walker>> checkpoints;
 
   void add(const Vec& point, double value, double time) {
     points.push_back(point);
@@ -58,9 +66,9 @@ struct Trajectory {
 
   /// Stops the run if its last point has gone too far, and says whether it has.
   bool checkDivergence() {
-    const bool far = largest(points.back()) > divergence * std::max(1.0, largest(points.front())) ||
-                     std::abs(values.back()) > divergence * std::max(1.0, std::abs(values.front()));
-    if (far) stop(Status::Diverged, "The point or its value has grown past 1e100.");
+    const bool far =
+        outgrown(largest(points.back()), largest(points.front())) || outgrown(values.back(), values.front());
+    if (far) stop(Status::Diverged, divergenceNote);
     return far;
   }
 };

@@ -1,0 +1,108 @@
+#include "engine/dynamics/walker.h"
+
+#include <algorithm>
+
+namespace crease {
+namespace {
+
+/// Checkpoints thin out as a run goes on, so that replaying a step repeats at most one in so many of those before it.
+constexpr int replayShare = 128;
+
+/// Throws the DomainError that names the operation at fault, if there is one.
+double definedValue(const Objective& objective, const Vec& point) {
+  const double value = objective.value(point);
+  if (std::isfinite(value)) return value;
+  (void)objective.subgradient(point);
+  if (std::isinf(value)) throw Overflow("The value is too large to compute with.");
+  throw DomainError("The function is undefined at this point.");
+}
+
+}  // namespace
+
+Walker::Walker(const Stepper& stepper, std::shared_ptr<const Objective> objective, const Vec& start, std::uint64_t seed)
+    : stepper_(stepper.copy()),
+      objective_(std::move(objective)),
+      dimension_(objective_->dimension()),
+      cost_(objective_->cost() + 30),
+      progress_{.x = start, .value = definedValue(*objective_, start), .seed = seed},
+      firstSize_(largest(start)),
+      firstValue_(progress_.value) {}
+
+Walker::Walker(const Walker& other)
+    : stepper_(other.stepper_->copy()),
+      objective_(other.objective_),
+      dimension_(other.dimension_),
+      cost_(other.cost_),
+      progress_(other.progress_),
+      firstSize_(other.firstSize_),
+      firstValue_(other.firstValue_) {}
+
+bool Walker::advance(Budget& budget, Narration* narration) {
+  if (stopped()) return false;
+  Step step(progress_, dimension_, budget, narration);
+  const double time = progress_.time;
+  try {
+    step.charge(0, cost_);
+    stepper_->advance(step);
+    if (step.moved() || !stopped()) arrive(step);
+  } catch (const OutOfBudget&) {
+    step.stop(Status::CutShort, "The run used up its budget of work.");
+  } catch (const DomainError& error) {
+    // A start that has no subgradient is bad input, and no result.
+    if (step.k == 0 && !step.moved()) (void)objective_->subgradient(step.x);
+    const bool overflow = dynamic_cast<const Overflow*>(&error) != nullptr || !(largest(progress_.x) <= divergence);
+    step.stop(overflow ? Status::Diverged : Status::LeftDomain, error.what());
+  }
+  if (progress_.k > step.k) return true;
+  progress_.x = step.x;
+  progress_.time = time;
+  return false;
+}
+
+void Walker::arrive(Step& step) {
+  if (!progress_.x.allFinite()) throw Overflow("The next iterate is too large to compute with.");
+  progress_.value = definedValue(*objective_, progress_.x);
+  ++progress_.k;
+  if (outgrown(largest(progress_.x), firstSize_) || outgrown(progress_.value, firstValue_))
+    step.stop(Status::Diverged, divergenceNote);
+}
+
+Trajectory walk(const Stepper& stepper, const RunRequest& request, Budget& budget) {
+  Walker walker(stepper, request.problem->whole.objective, request.start, request.seed);
+  const Progress& now = walker.progress();
+  Trajectory run;
+  const auto record = [&] {
+    run.add(now.x, now.value, now.time);
+    run.calls.push_back(now.calls);
+  };
+  record();
+  for (int due = 0; now.k < request.steps && !walker.stopped();) {
+    if (now.k >= due) {
+      run.checkpoints.push_back(std::make_shared<Walker>(walker));
+      due = now.k + 1 + now.k / replayShare;
+    }
+    if (walker.advance(budget)) record();
+  }
+  run.calls.back() = now.calls;
+  run.stop(now.status, now.note);
+  run.unique = now.choice.empty();
+  run.certified = now.doubt.empty();
+  for (const std::string& remark : {now.choice, now.doubt, now.remark}) {
+    if (!remark.empty()) run.note += (run.note.empty() ? "" : " ") + remark;
+  }
+  run.facts = walker.stepper().facts();
+  return run;
+}
+
+Narration narrate(const Trajectory& run, int k, Budget& budget) {
+  const auto after =
+      std::ranges::upper_bound(run.checkpoints, k, {}, [](const auto& walker) { return walker->progress().k; });
+  if (after == run.checkpoints.begin()) return {};
+  Walker walker(*after[-1]);
+  Narration narration{walker.stepper().lines()};
+  while (walker.progress().k < k && !walker.stopped()) walker.advance(budget);
+  walker.advance(budget, &narration);
+  return narration;
+}
+
+}  // namespace crease
