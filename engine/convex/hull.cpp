@@ -10,6 +10,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "engine/convex/qhull.h"
+
 namespace crease {
 namespace {
 
@@ -30,20 +32,11 @@ std::vector<double> normalized(std::span<const Vec> points, const std::vector<Ve
 
 /// Nothing if Qhull fails.
 std::vector<int> extremePoints(std::vector<double> coordinates, int dimension, std::string command) {
-  static FILE* const warnings = std::tmpfile();
-  const auto state = std::make_unique<qhT>();
-  qhT* qh = state.get();
-  qh_zero(qh, warnings);
   std::vector<int> indices;
-  const int count = static_cast<int>(coordinates.size()) / dimension;
-  if (qh_new_qhull(qh, dimension, count, coordinates.data(), 0, command.data(), nullptr, warnings) == 0) {
+  runQhull(std::move(coordinates), dimension, std::move(command), [&](qhT* qh) {
     for (vertexT* vertex = qh->vertex_list; vertex->next != nullptr; vertex = vertex->next)
       indices.push_back(qh_pointid(qh, vertex->point));
-  }
-  int leakedBlocks = 0;
-  int leakedBytes = 0;
-  qh_freeqhull(qh, 0);
-  qh_memfreeshort(qh, &leakedBlocks, &leakedBytes);
+  });
   std::ranges::sort(indices);
   return indices;
 }
@@ -61,6 +54,20 @@ std::vector<Vec> thinned(std::span<const Vec> points, double spacing) {
 }
 
 }  // namespace
+
+void runQhull(std::vector<double> coordinates, int dimension, std::string command,
+              const std::function<void(qhT*)>& read) {
+  static FILE* const warnings = std::tmpfile();
+  const auto state = std::make_unique<qhT>();
+  qhT* qh = state.get();
+  qh_zero(qh, warnings);
+  const int count = static_cast<int>(coordinates.size()) / dimension;
+  if (qh_new_qhull(qh, dimension, count, coordinates.data(), 0, command.data(), nullptr, warnings) == 0) read(qh);
+  int leakedBlocks = 0;
+  int leakedBytes = 0;
+  qh_freeqhull(qh, 0);
+  qh_memfreeshort(qh, &leakedBlocks, &leakedBytes);
+}
 
 std::vector<Vec> affineBasis(std::span<const Vec> points, double tolerance) {
   std::vector<Vec> basis;

@@ -95,15 +95,43 @@ End crossing(const Surface& surface, int a, int b, double level) {
           (1 - s) * mesh.gradients[a] + s * mesh.gradients[b]};
 }
 
+Arc arcOf(const KinkEdge& edge) {
+  return {End{edge.places[0], edge.ends[0], edge.normals[0]}, End{edge.places[1], edge.ends[1], edge.normals[1]}};
+}
+
+/// Adds the part of the edge that is a ridge, or the part that is not.
+void addStretch(const KinkEdge& edge, bool ridge, std::vector<Arc>& arcs) {
+  const auto [first, last] = edge.folds;
+  Arc arc = arcOf(edge);
+  if (std::min(first, last) < 0 && std::max(first, last) > 0) {
+    const Vec turn = edge.ends[0] + first / (first - last) * (edge.ends[1] - edge.ends[0]);
+    arc[(first < 0) == ridge ? 1 : 0] = {-1 - std::ssize(arcs), turn, Vec::Zero()};
+  } else if ((first + last < 0) != ridge) {
+    return;
+  }
+  arcs.push_back(arc);
+}
+
 }  // namespace
+
+Curves kinkCurves(const Frame& frame, const Surface& surface, Role kind) {
+  std::vector<Arc> arcs;
+  if (kind == Role::Seam) {
+    for (const KinkEdge& edge : surface.bends) arcs.push_back(arcOf(edge));
+  } else {
+    for (const auto* edges : {&surface.kinks, &surface.lips}) {
+      for (const KinkEdge& edge : *edges) addStretch(edge, kind == Role::Ridge, arcs);
+    }
+  }
+  Curves curves;
+  join(frame, arcs, curves);
+  return curves;
+}
 
 Curves kinkCurves(const Frame& frame, const Surface& surface) {
   std::vector<Arc> arcs;
   for (const auto* edges : {&surface.kinks, &surface.lips}) {
-    for (const KinkEdge& edge : *edges) {
-      arcs.push_back(
-          {End{edge.places[0], edge.ends[0], edge.normals[0]}, End{edge.places[1], edge.ends[1], edge.normals[1]}});
-    }
+    for (const KinkEdge& edge : *edges) arcs.push_back(arcOf(edge));
   }
   Curves curves;
   join(frame, arcs, curves);

@@ -8,6 +8,10 @@ namespace crease {
 
 Curves kinkCurves(const Frame& frame, const Surface& surface);
 
+/// The convex kinks and the jumps for Role::Kink, the concave kinks for Role::Ridge, and for Role::Seam the curves
+/// across which only the curvature jumps. A kink may change its kind along the way.
+Curves kinkCurves(const Frame& frame, const Surface& surface, Role kind);
+
 Curves levelCurves(const Frame& frame, const Surface& surface, const std::vector<double>& levels);
 
 }  // namespace crease

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/landscape/meshes.h"
+
 namespace crease {
 namespace {
 
@@ -15,26 +17,27 @@ double extreme(const Objective& objective, Box box, double sign) {
   Enclosure enclosure;
   double best = -infinity;
   double bound = 0;
-  for (int depth = 0; depth < 32; ++depth) {
+  const int axes = box.size().z() > 0 ? 3 : 2;
+  for (int depth = 0; depth < 16 * axes; ++depth) {
     std::array<double, 2> bounds{};
     for (const bool upper : {false, true}) {
-      objective.enclose(box.half(depth % 2, upper), {}, enclosure);
+      objective.enclose(box.half(depth % axes, upper), {}, enclosure);
       const Interval& range = enclosure.functions.back().value;
       bounds[upper ? 1 : 0] = range.empty() ? -infinity : sign > 0 ? range.hi : -range.lo;
     }
     bound = std::max(bounds[0], bounds[1]);
-    box = box.half(depth % 2, bounds[1] > bounds[0]);
+    box = box.half(depth % axes, bounds[1] > bounds[0]);
     best = std::fmax(best, sign * objective.value(box.centre()));
   }
   return bound == infinity ? bound : best;
 }
 
 /// One end of the heights. `sorted` ascends towards that end.
-double limitOf(const std::vector<double>& sorted, double found, bool onRim) {
+double limitOf(const std::vector<double>& sorted, double found, bool atRim) {
   const double upper = quantile(sorted, 0.75);
   const double spread = upper - quantile(sorted, 0.25);
   const double farthest = std::max(sorted.back(), found);
-  const bool wild = spread > 0 && (found == infinity || (onRim && farthest > upper + 12 * spread));
+  const bool wild = spread > 0 && (found == infinity || (atRim && farthest > upper + 12 * spread));
   if (wild) return std::min(upper + 2.5 * spread, std::max(farthest, upper));
   return std::isfinite(farthest) ? farthest : sorted.back();
 }
@@ -46,9 +49,7 @@ Range heightsOf(const Objective& objective, const Field& field) {
     const double value = field.values[at];
     if (!(std::abs(value) < 1e300)) continue;
     values.push_back(value);
-    const int last = field.counts[0] - 1;
-    if (at % field.counts[0] % last == 0 || at / field.counts[0] % last == 0)
-      rim = {std::max(rim[0], -value), std::max(rim[1], value)};
+    if (onRim(field, at)) rim = {std::max(rim[0], -value), std::max(rim[1], value)};
   }
   if (values.empty()) return {-1, 1};
   std::ranges::sort(values);
@@ -65,11 +66,13 @@ Range heightsOf(const Objective& objective, const Field& field) {
 }  // namespace
 
 Frame frameOf(const Objective& objective, const Box& box, double across, double up) {
-  const int count = objective.cost() < 2000 ? 49 : 17;
-  Field field{.box = box, .counts = {count, count, 1}};
+  const bool solid = box.size().z() > 0;
+  const int count = objective.cost() < 2000 ? (solid ? 13 : 49) : (solid ? 7 : 17);
+  Field field{.box = box, .counts = {count, count, solid ? count : 1}};
   objective.sample(field);
   Frame frame{.box = box, .heights = heightsOf(objective, field)};
   frame.pixel = Vec(box.size().x() / across, box.size().y() / across, (frame.heights.hi - frame.heights.lo) / up);
+  if (solid) frame.pixel.z() = box.size().z() / across;
 
   std::vector<double> slopes;
   std::vector<Jet> jets;

@@ -8,7 +8,8 @@ namespace {
 /// Lanes make a sample this much cheaper than one point at a time.
 constexpr double laneDiscount = 16;
 
-Raster rasterOf(const Objective& objective, const Frame& frame, double across, Budget& budget, bool& complete) {
+Raster rasterOf(const Objective& objective, const Frame& frame, Budget& budget, bool& complete) {
+  const double across = std::round(frame.inPixels(frame.box.size()).x());
   // Colours that vary smoothly need few samples, and the rim of a hole needs many.
   Enclosure whole;
   objective.enclose(frame.box, {}, whole);
@@ -29,8 +30,13 @@ Raster rasterOf(const Objective& objective, const Frame& frame, double across, B
 }  // namespace
 
 Landscape survey(std::shared_ptr<const Objective> objective, const Box& box, double across, double up, Budget& budget) {
-  Landscape landscape{.frame = frameOf(*objective, box, across, up)};
-  landscape.raster = rasterOf(*objective, landscape.frame, across, budget, landscape.complete);
+  const Frame frame = frameOf(*objective, box, across, up);
+  return survey(std::move(objective), frame, budget);
+}
+
+Landscape survey(std::shared_ptr<const Objective> objective, const Frame& frame, Budget& budget) {
+  Landscape landscape{.frame = frame};
+  landscape.raster = rasterOf(*objective, frame, budget, landscape.complete);
   Subdivision subdivision = subdivide(*objective, landscape.frame, budget);
   landscape.complete = landscape.complete && subdivision.complete;
   landscape.surface = stitch(*objective, landscape.frame, std::move(subdivision));

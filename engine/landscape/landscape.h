@@ -17,6 +17,7 @@ struct Landscape {
 
 /// `across` and `up` are the pixels that the box and the range of heights take.
 Landscape survey(std::shared_ptr<const Objective> objective, const Box& box, double across, double up, Budget& budget);
+Landscape survey(std::shared_ptr<const Objective> objective, const Frame& frame, Budget& budget);
 
 /// The nearest junction or else point of a kink within `reach` of a point, or else the point itself. The result has as
 /// few digits as it can, and is on its kinks by the engine's own test.

@@ -11,6 +11,9 @@ namespace {
 template <class Key, class Value>
 using HashMap = std::unordered_map<Key, Value, boost::hash<Key>>;
 
+/// With more seams, as in a table, those where only the curvature jumps would fill the picture.
+constexpr size_t mostSeamsForBends = 100;
+
 /// Numbers the points of the plane, giving those within rounding of each other one number.
 class Places {
  public:
@@ -180,6 +183,8 @@ class Stitcher {
     KinkEdge edge{.places = places, .function = objective_.seams()[seam - ours.begin()].function};
     // The gradient always differs around a cone's tip, so it takes the other end to show a kink.
     int evidence = 0;
+    const Vec along = places_[places[1]] - places_[places[0]];
+    const Vec leftwards = Vec(-along.y(), along.x(), 0).stableNormalized();
     for (const int end : {0, 1}) {
       const FacetCorner& a = left.facet->corners[left.corners[end]];
       const FacetCorner& b = right.facet->corners[right.corners[end]];
@@ -189,12 +194,35 @@ class Stitcher {
       if (!sameSlope(a.gradient, b.gradient, singular) || (!singular && !sameHeight(a.point, b.point)))
         evidence += singular ? 1 : 2;
       if (!sameHeight(a.point, b.point)) edge.normals[end].setZero();
+      if (!sameSlope(a.gradient, b.gradient, singular)) edge.folds[end] = edge.normals[end].dot(leftwards);
     }
-    if (evidence < 2) return;
+    if (evidence < 2) {
+      if (objective_.seams()[seam - ours.begin()].cone < 0) compareCurvature(edge, ours, right.facet->branches);
+      return;
+    }
     surface_.kinks.push_back(edge);
     KinkEdge lip = edge;
     for (const int end : {0, 1}) lip.ends[end] = right.facet->corners[right.corners[end]].point;
     if (!sameHeight(lip.ends[0], edge.ends[0]) || !sameHeight(lip.ends[1], edge.ends[1])) surface_.lips.push_back(lip);
+  }
+
+  /// Keeps the edge if the Hessian jumps at one of its ends, or is unbounded at both.
+  void compareCurvature(KinkEdge edge, const Branches& left, const Branches& right) {
+    if (objective_.seams().size() > mostSeamsForBends) return;
+    int evidence = 0;
+    for (int end = 0; end < 2 && evidence < 2; ++end) {
+      const Vec point(edge.ends[end].x(), edge.ends[end].y(), 0);
+      const Mat ours = objective_.hessian(point, left);
+      const double jump = (ours - objective_.hessian(point, right)).norm();
+      if (!(jump <= 1e-7 * (ours.norm() + frame_.slope / largest(frame_.box.size()))) || std::isinf(jump))
+        evidence += std::isfinite(jump) ? 2 : 1;
+    }
+    if (evidence < 2) return;
+    for (const int end : {0, 1}) {
+      objective_.evaluate(Vec(edge.ends[end].x(), edge.ends[end].y(), 0), left, jets_);
+      edge.normals[end] = gradientOf(jets_[edge.function]);
+    }
+    surface_.bends.push_back(edge);
   }
 
   void findJunctions() {

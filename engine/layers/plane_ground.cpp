@@ -4,6 +4,7 @@
 #include "engine/landscape/curves.h"
 #include "engine/landscape/landscape.h"
 #include "engine/layers/ground.h"
+#include "engine/layers/landscape_marks.h"
 
 namespace crease {
 namespace {
@@ -23,6 +24,19 @@ std::vector<double> levelsOf(const Landscape& landscape) {
 }
 
 std::vector<Mark> landscapeMarks(const Landscape& landscape) {
+  std::vector<Mark> marks = mapMarks(landscape);
+  marks.insert(marks.begin(), {"surface", onGraph, Role::Surface, landscape.surface.mesh});
+  if (!landscape.complete) {
+    marks.push_back({"coarse", onGraph, Role::Remark, Caption{"", "Approximate: some detail is left out."}});
+  } else if (landscape.surface.mesh.triangles.empty()) {
+    marks.push_back({"nowhere", onGraph, Role::Remark, Caption{"", "f has no finite value in this box."}});
+  }
+  return marks;
+}
+
+}  // namespace
+
+std::vector<Mark> mapMarks(const Landscape& landscape) {
   const Frame& frame = landscape.frame;
   const Surface& surface = landscape.surface;
   Dots tips;
@@ -30,20 +44,13 @@ std::vector<Mark> landscapeMarks(const Landscape& landscape) {
     if (junction.tip) tips.points.push_back(junction.point);
   }
   std::vector<Mark> marks;
-  marks.push_back({"surface", onGraph, Role::Surface, surface.mesh});
   marks.push_back({"values", onMap, Role::Surface, landscape.raster});
   marks.push_back({"levels", onMap | onGraph, Role::Contour, levelCurves(frame, surface, levelsOf(landscape))});
-  marks.push_back({"kinks", onMap | onGraph, Role::Kink, kinkCurves(frame, surface)});
+  for (const auto& [id, kind] : {std::pair("seams", Role::Seam), {"ridges", Role::Ridge}, {"kinks", Role::Kink}})
+    marks.push_back({id, onMap | onGraph, kind, kinkCurves(frame, surface, kind)});
   marks.push_back({"tips", onMap | onGraph, Role::Kink, std::move(tips)});
-  if (!landscape.complete) {
-    marks.push_back({"coarse", onGraph, Role::Remark, Caption{"", "Approximate: some detail is left out."}});
-  } else if (surface.mesh.triangles.empty()) {
-    marks.push_back({"nowhere", onGraph, Role::Remark, Caption{"", "f has no finite value in this box."}});
-  }
   return marks;
 }
-
-}  // namespace
 
 Ground planeGround(const GroundQuery& query) {
   const auto landscape =

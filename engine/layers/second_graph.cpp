@@ -1,24 +1,76 @@
-#include "engine/landscape/landscape.h"
+#include "engine/landscape/curves.h"
+#include "engine/landscape/meshes.h"
+#include "engine/landscape/volume.h"
 #include "engine/layers/drawing.h"
 
 namespace crease {
+namespace {
+
+/// A translucent surface shows less of its facets than the graph of f, so it is meshed with pixels this much larger.
+constexpr double coarseness = 1.5;
+
+/// A preview that has spent its budget is made again with a larger one.
+void askForMore(const LayerQuery& query) { query.budget.spend(probeOperations); }
+
+std::vector<Mark> surfaceMarks(const std::string& id, Role role, Mesh mesh, Curves rim, Curves kinks) {
+  std::vector<Mark> marks;
+  marks.push_back({id, onGraph, role, std::move(mesh)});
+  marks.push_back({id + " rim", onGraph, role, std::move(rim)});
+  marks.push_back({id + " kinks", onGraph, role, std::move(kinks)});
+  return marks;
+}
+
+std::vector<Mark> graphOverPlane(const LayerQuery& query, const std::string& id, Role role, const Objective& function,
+                                 const Box& region) {
+  Frame frame = query.frame;
+  frame.box = region;
+  frame.pixel *= coarseness;
+  Subdivision subdivision = subdivide(function, frame, query.budget);
+  if (query.quick && !subdivision.complete) askForMore(query);
+  Surface surface = stitch(function, frame, std::move(subdivision));
+  Curves rim = rimOf(surface.mesh, surface.places);
+  // The surface also ends where it leaves by the floor or the ceiling.
+  const double inset = 1e-3 * frame.pixel.z();
+  for (auto& line : levelCurves(frame, surface, {frame.heights.lo + inset, frame.heights.hi - inset}).lines)
+    rim.lines.push_back(std::move(line));
+  Curves kinks = kinkCurves(frame, surface);
+  return surfaceMarks(id, role, std::move(surface.mesh), std::move(rim), std::move(kinks));
+}
+
+std::vector<Mark> levelThroughProbe(const LayerQuery& query, const std::string& id, Role role,
+                                    const Objective& function, const Box& region) {
+  const double level = function.value(query.point);
+  if (!std::isfinite(level)) return {};
+  Frame frame = query.frame;
+  frame.box = region;
+  Volume volume = surveyVolume({function, frame, {level}, 20, false}, query.budget);
+  if (query.quick && !volume.complete) askForMore(query);
+  Sheet& sheet = volume.levels[0];
+  return surfaceMarks(id, role, std::move(sheet.mesh), std::move(sheet.rim), std::move(sheet.edges));
+}
+
+}  // namespace
 
 std::vector<Mark> graphMarks(const LayerQuery& query, const std::string& id, Role role,
                              const std::shared_ptr<const Objective>& function, const Box& region) {
-  Field field{.box = region, .withGradient = true};
-  std::fill_n(field.counts.begin(), query.dimension, query.dimension == 1 ? 801 : 49);
+  if (!(region.size().head(query.dimension).minCoeff() > 0)) return {};
+  if (query.dimension == 2) return graphOverPlane(query, id, role, *function, region);
+  if (query.dimension == 3) return levelThroughProbe(query, id, role, *function, region);
+  Field field{.box = region, .counts = {801, 1, 1}};
   function->sample(field);
   return graphMarks(id, role, field, query.dimension, function->value(query.point));
 }
 
-std::vector<Mark> graphMarks(const std::string& id, Role role, const Field& field, int dimension, double /*level*/) {
-  if (dimension == 3) return {};
-  Curves rows;
-  for (int index = 0; index < field.size(); ++index) {
-    if (index % field.counts[0] == 0) rows.lines.emplace_back();
-    rows.lines.back().push_back(atHeight(field.point(index), field.values[index], dimension));
+std::vector<Mark> graphMarks(const std::string& id, Role role, const Field& field, int dimension, double level) {
+  if (dimension == 1) {
+    Curves curve{{{}}};
+    for (int index = 0; index < field.size(); ++index)
+      curve.lines[0].push_back(atHeight(field.point(index), field.values[index], 1));
+    return {{id, onGraph, role, std::move(curve)}};
   }
-  return {{id, onGraph, role, std::move(rows)}};
+  Mesh mesh = dimension == 2 ? gridGraph(field) : gridLevel(field, level);
+  Curves rim = rimOf(mesh);
+  return surfaceMarks(id, role, std::move(mesh), std::move(rim), {});
 }
 
 }  // namespace crease
