@@ -55,7 +55,8 @@ T choose(Op /*unused*/, const T& test, const T& a, const T& b) {
   return side > 0 ? a : side <= 0 ? b : T(undefined);
 }
 
-/// Fills `slots` for any kind of number, and returns the result.
+/// Fills `slots` for any kind of number, and returns the result. At its tip an abs is zero, and any other switch takes
+/// its negative branch.
 template <class T>
 const T& evaluate(const Tape& tape, const std::array<T, maxDimension>& inputs, const Branches& branches,
                   std::vector<T>& slots) {
@@ -73,7 +74,8 @@ const T& evaluate(const Tape& tape, const std::array<T, maxDimension>& inputs, c
     } else if (branch == freeBranch) {
       slots[at] = choose(node.op, slots[node.test], slots[node.a], slots[node.b]);
     } else {
-      slots[at] = slots[branch == positiveBranch ? node.a : node.b];
+      const bool onFloor = branch == tipBranch && node.op == Op::Abs;
+      slots[at] = onFloor ? T(0.0) : slots[branch == positiveBranch ? node.a : node.b];
     }
   }
   return slots.back();
