@@ -1,48 +1,46 @@
 #include "views/board.h"
 
-#include "views/header.h"
+#include "views/sheet.h"
 
 namespace crease {
 
+Board::Board() : main_(std::make_unique<Sheet>()), beside_(std::make_unique<Sheet>()) {}
+Board::~Board() = default;
+
 void Board::paint(QPainter& painter, const QRectF& area, const Picture& picture, const Viewing& viewing) {
-  const double ratio = painter.device()->devicePixelRatio();
-  layout_ = layOut(area, ratio, viewing.view, static_cast<int>(picture.legend.size()));
-  const Style style{&themeNamed(viewing.theme), layout_.unit, ratio};
-  painter.fillRect(area, style.theme->paper);
+  if (!viewing.transparent) painter.fillRect(area, themeNamed(viewing.theme).paper);
   painter.setRenderHint(QPainter::Antialiasing);
-  paintHeader(painter, picture, style);
-  for (Panel* shown : std::initializer_list<Panel*>{&graph_, &map_, &gradients_, &chart_}) {
-    const auto place = layout_.panels.find(shown->space());
-    if (place != layout_.panels.end()) shown->paint(painter, picture, viewing, place->second, style);
+  // What a vector file has to embed as an image should be fine enough to print.
+  const double ratio = std::max(painter.device()->devicePixelRatio(), viewing.vector ? 3.0 : 0.0);
+  paired_ = picture.beside != nullptr;
+  if (!paired_) {
+    main_->paint(painter, picture, main_->prepare(area, ratio, picture, viewing));
+    return;
   }
+  const QRectF half(area.topLeft(), QSizeF(area.width() / 2, area.height()));
+  Contents left = main_->prepare(half, ratio, picture, viewing);
+  Contents right = beside_->prepare(half.translated(half.width(), 0), ratio, *picture.beside, viewing);
+  // What is to be compared should stand level.
+  left.captionHeight = right.captionHeight = std::max(left.captionHeight, right.captionHeight);
+  main_->paint(painter, picture, left);
+  beside_->paint(painter, *picture.beside, right);
 }
 
-const Panel* Board::panel(Space space) const {
-  for (const Panel* shown : std::initializer_list<const Panel*>{&graph_, &map_, &gradients_, &chart_}) {
-    if (shown->space() == space && layout_.panels.contains(space)) return shown;
-  }
-  return nullptr;
-}
+const Panel* Board::panel(Space space) const { return main_->panel(space); }
+
+const Panel* Board::plot(const std::string& name) const { return main_->plot(name); }
 
 const Panel* Board::panelAt(QPointF pixel) const {
-  for (const auto& [space, area] : layout_.panels) {
-    if (area.contains(pixel)) return panel(space);
-  }
-  return nullptr;
+  const Panel* found = main_->panelAt(pixel);
+  return found == nullptr && paired_ ? beside_->panelAt(pixel) : found;
 }
 
-void Board::paintHeader(QPainter& painter, const Picture& picture, const Style& style) {
-  std::vector<std::string> words{picture.title, picture.formula};
-  for (const LegendEntry& entry : picture.legend) words.insert(words.end(), {entry.name, entry.outcome});
-  const QRectF area = layout_.heading.united(layout_.legend);
-  if (auto key = std::tuple(area, layout_.heading, style, std::move(words)); key != headerKey_) {
-    headerKey_ = std::move(key);
-    header_ = paintedImage(area, style, [&](QPainter& header) {
-      paintHeading(header, layout_.heading, picture, style);
-      paintLegend(header, layout_.legend, picture.legend, style);
-    });
-  }
-  painter.drawImage(area.topLeft(), header_);
+bool Board::isBeside(const Panel& panel) const { return paired_ && beside_->panelAt(panel.area().center()) == &panel; }
+
+const Layout& Board::layout() const { return main_->layout(); }
+
+const std::string& Board::failure() const {
+  return main_->failure().empty() && paired_ ? beside_->failure() : main_->failure();
 }
 
 }  // namespace crease

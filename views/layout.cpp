@@ -3,11 +3,10 @@
 #include <QtMath>
 #include <algorithm>
 
+#include "views/tiling.h"
+
 namespace crease {
 namespace {
-
-/// Half the height of the graph's cube, whose longer side goes from -1 to 1.
-constexpr double halfHeight = 0.55;
 
 /// The width of the box's picture over its height.
 std::optional<double> trueAspect(const Box& box) {
@@ -20,56 +19,77 @@ QRectF onPixels(const QRectF& area, double ratio) {
   return {snapped(area.topLeft()), snapped(area.bottomRight())};
 }
 
-QRectF partOf(const QRectF& area, double left, double top, double right, double bottom) {
-  return {area.left() + left * area.width(), area.top() + top * area.height(), (right - left) * area.width(),
-          (bottom - top) * area.height()};
+/// The plots that go across the timeline, or else the others.
+void addPlots(std::vector<Tile>& tiles, Layout& layout, const Contents& contents, bool timed) {
+  for (const Contents::Slot& plot : contents.plots) {
+    if (plot.timed == timed) tiles.push_back({&layout.plots[plot.name], timed ? 0.8 : 1, !plot.square});
+  }
 }
 
-std::map<Space, QRectF> allPanels(const QRectF& area, bool chart) {
-  std::map<Space, QRectF> panels;
-  if (area.width() > 1.05 * area.height()) {
-    panels = {{onGraph, partOf(area, 0, 0, 0.6, chart ? 0.745 : 1)},
-              {onMap, partOf(area, 0.6, 0, 1, 0.53)},
-              {inGradientSpace, partOf(area, 0.6, 0.53, 1, 1)},
-              {onChart, partOf(area, 0, 0.745, 0.585, 1)}};
+void placeCharts(Layout& layout, const QRectF& body, const Contents& contents) {
+  std::vector<Tile> tiles;
+  if (contents.chart) tiles.push_back({&layout.panels[onChart]});
+  addPlots(tiles, layout, contents, true);
+  if (tiles.empty()) addPlots(tiles, layout, contents, false);
+  if (tiles.empty()) tiles.push_back({&layout.panels[onChart]});
+  for (Tile& tile : tiles) tile.weight = 1;
+  tileEvenly(body, tiles);
+}
+
+void placePanels(Layout& layout, const QRectF& body, std::string_view view, const Contents& contents) {
+  const bool line = contents.dimension == 1;
+  const bool all = view != "graph" && view != "map" && view != "subgradients";
+  std::vector<Tile> tiles;
+  if (all && !line) tiles = {{&layout.panels[onMap], 1.2}, {&layout.panels[inGradientSpace]}};
+  if (all) addPlots(tiles, layout, contents, false);
+  if (all && contents.chart) tiles.push_back({&layout.panels[onChart], 0.8, true});
+  if (all) addPlots(tiles, layout, contents, true);
+  std::optional<Tile> listing;
+  if (contents.listingLines > 0) listing = {&layout.listing, std::clamp(0.45 + 0.13 * contents.listingLines, 1.0, 1.9)};
+
+  const QRectF main = tileAround(body, tiles, listing, line);
+  if (line && all) {
+    layout.panels[onGraph] = partOf(main, 0, 0, 1, 0.6);
+    layout.panels[onSlopes] = partOf(main, 0, 0.6, 1, 1);
+  } else if (view == "subgradients") {
+    layout.panels[line ? onSlopes : inGradientSpace] = main;
   } else {
-    const double bottom = chart ? 0.82 : 1;
-    panels = {{onGraph, partOf(area, 0, 0, 1, 0.56 * bottom)},
-              {onMap, partOf(area, 0, 0.56 * bottom, 0.52, bottom)},
-              {inGradientSpace, partOf(area, 0.52, 0.56 * bottom, 1, bottom)},
-              {onChart, partOf(area, 0, bottom, 1, 1)}};
+    layout.panels[view == "map" && !line ? onMap : onGraph] = main;
   }
-  if (!chart) panels.erase(onChart);
-  return panels;
 }
 
 double roundedUp(double pixels) { return std::ceil(std::exp2(std::ceil(3 * std::log2(std::max(pixels, 64.0))) / 3)); }
 
 }  // namespace
 
-Layout layOut(const QRectF& area, double ratio, std::string_view view, int runs) {
-  static const std::map<std::string_view, Space> single{
-      {"graph", onGraph}, {"map", onMap}, {"subgradients", inGradientSpace}, {"charts", onChart}};
-  const auto only = single.find(view);
+Layout layOut(const QRectF& area, double ratio, std::string_view view, int runs, const Contents& contents) {
   const double size =
       std::min(std::sqrt(area.width() * area.height() / (1280 * 720)), std::min(area.width(), area.height()) / 600);
   // Small pictures get relatively larger text, so that it stays legible.
-  const double unit = (size < 1 ? std::pow(size, 0.75) : size) * (only == single.end() ? 1 : 1.15);
+  const double unit = (size < 1 ? std::pow(size, 0.75) : size) * (view == "all" ? 1 : 1.15);
   const QRectF inner = area.adjusted(18 * unit, 8 * unit, -14 * unit, -8 * unit);
-  const bool wide = inner.width() > 760 * unit;
+  const double legend = std::min(runs, 4) * 20 * unit;
 
-  Layout layout{unit, QRectF(inner.topLeft(), QSizeF(inner.width(), 80 * unit))};
-  if (runs > 0 && wide) {
+  Layout layout{unit, QRectF(inner.topLeft(), QSizeF(inner.width(), (contents.titled ? 80 : 58) * unit))};
+  if (runs > 0 && inner.width() > 860 * unit) {
+    layout.heading.setHeight(std::max(layout.heading.height(), legend));
     layout.legend = partOf(layout.heading, 0.6, 0, 1, 1);
     layout.heading.setRight(layout.legend.left());
   } else {
-    layout.legend = QRectF(layout.heading.bottomLeft(), QSizeF(inner.width(), std::min(runs, 4) * 20 * unit));
+    layout.legend = QRectF(layout.heading.bottomLeft(), QSizeF(inner.width(), legend));
   }
-  const QRectF body(QPointF(inner.left(), layout.legend.bottom()), inner.bottomRight());
-  layout.panels = only == single.end() ? allPanels(body, runs > 0) : std::map<Space, QRectF>{{only->second, body}};
-  layout.heading = onPixels(layout.heading, ratio);
-  layout.legend = onPixels(layout.legend, ratio);
+  QRectF body(QPointF(inner.left(), layout.legend.bottom()), inner.bottomRight());
+  layout.captions = body;
+  layout.captions.setTop(body.bottom() - std::clamp(contents.captionHeight, 0.0, std::max(0.3 * body.height(), 0.0)));
+  body.setBottom(layout.captions.top());
+
+  Contents shown = contents;
+  shown.chart = contents.chart || runs > 0;
+  view == "charts" ? placeCharts(layout, body, shown) : placePanels(layout, body, view, shown);
+  for (QRectF* place : {&layout.heading, &layout.legend, &layout.listing, &layout.captions})
+    *place = onPixels(*place, ratio);
   for (auto& [space, panel] : layout.panels) panel = onPixels(panel, ratio);
+  for (auto& [name, plot] : layout.plots) plot = onPixels(plot, ratio);
   return layout;
 }
 
@@ -79,7 +99,8 @@ QRectF insideAxes(const QRectF& area, double unit) {
 }
 
 QRectF mapPlot(const QRectF& area, const Box& box, double unit) {
-  const QRectF room = insideAxes(area.adjusted(0, 0, -58 * unit, 0), unit);
+  const bool cramped = area.width() < std::min(420 * unit, area.height() + 82 * unit);
+  const QRectF room = insideAxes(area.adjusted(0, 0, cramped ? 0 : -58 * unit, 0), unit);
   const std::optional<double> aspect = trueAspect(box);
   if (!aspect) return room;
   // Rounding errors in a panned box must not make the plot tremble.
@@ -88,8 +109,8 @@ QRectF mapPlot(const QRectF& area, const Box& box, double unit) {
   return plot;
 }
 
-Projection graphProjection(const QRectF& area, const Box& box, const Range& heights, const Camera& camera,
-                           double unit) {
+Projection graphProjection(const QRectF& area, const Box& box, const Range& heights, const Camera& camera, double unit,
+                           double halfHeight) {
   const double azimuth = qDegreesToRadians(camera.azimuth);
   const double elevation = qDegreesToRadians(camera.elevation);
   const double aspect = trueAspect(box).value_or(1);
@@ -112,7 +133,8 @@ Projection graphProjection(const QRectF& area, const Box& box, const Range& heig
 }
 
 Detail detailFor(const Scene& scene, const QSizeF& size, double ratio) {
-  const Layout layout = layOut({{}, size}, ratio, scene.view, static_cast<int>(scene.runs.size()));
+  const Layout layout =
+      layOut({{}, size}, ratio, scene.view, static_cast<int>(scene.runs.size()), {.titled = !scene.title.empty()});
   Detail detail{0, 0};
   if (const auto graph = layout.panels.find(onGraph); graph != layout.panels.end()) {
     // The graph is largest from some elevation, and the mesh has to serve them all.
@@ -127,7 +149,7 @@ Detail detailFor(const Scene& scene, const QSizeF& size, double ratio) {
     const QRectF plot = mapPlot(map->second, scene.box, layout.unit);
     detail.across = std::max({detail.across, plot.width(), plot.height()});
     // Contours are cut from the same surface, so they need true heights too.
-    if (detail.up == 0) detail.up = halfHeight * detail.across;
+    if (detail.up == 0) detail.up = graphHalfHeight * detail.across;
   }
   return {roundedUp(detail.across * ratio), roundedUp(detail.up * ratio)};
 }

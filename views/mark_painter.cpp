@@ -14,82 +14,115 @@ QPen roundPen(const QColor& colour, double width) {
   return {colour, width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin};
 }
 
-}  // namespace
-
-MarkPainter::MarkPainter(QPainter& painter, const Stage& stage, const DepthMap& depth, double position)
-    : painter_(painter), stage_(stage), depth_(depth), position_(position), placer_(stage.plot) {}
-
-void MarkPainter::paint(TracedLayer& traced) {
-  if (!traced.layer) return;
-  traced_ = &traced;
-  for (const Mark& mark : *traced.layer) {
-    if ((mark.spaces & stage_.space) == 0) continue;
-    mark_ = &mark;
-    look_ = stage_.style.look(mark);
-    std::visit([this](const auto& shape) { draw(shape); }, mark.shape);
-  }
+QPen dashed(QPen pen, double dash) {
+  if (dash <= 0 || pen.widthF() <= 0) return pen;
+  pen.setCapStyle(Qt::FlatCap);
+  pen.setDashPattern({dash / pen.widthF(), 0.75 * dash / pen.widthF()});
+  return pen;
 }
 
-void MarkPainter::finish() {
-  for (const auto& [handle, look] : handles_) {
-    look_ = look;
-    ring(handle->at);
-  }
-  for (const auto& [label, look] : labels_) {
-    if (!stage_.projection.shows(label->at)) continue;
-    const MathText text(label->tex, stage_.style.mathSize());
-    if (const auto place = placer_.claimAround(text, stage_.projection.pixel(label->at), 9 * stage_.style.unit)) {
-      text.paint(painter_, place->topLeft(), look.colour, translucent(stage_.style.theme->paper, 0.8));
+template <class Value>
+const Value& kept(std::map<const Mark*, Value>& store, const Mark* mark, const auto& make) {
+  const auto found = store.find(mark);
+  return found != store.end() ? found->second : store.emplace(mark, make()).first->second;
+}
+
+}  // namespace
+
+MarkPainter::MarkPainter(QPainter& painter, const Stage& stage, const DepthMap& depth, Moment moment)
+    : painter_(painter), stage_(stage), depth_(depth), moment_(std::move(moment)), placer_(stage.plot) {}
+
+void MarkPainter::paint(std::span<TracedLayer> layers) {
+  paintPass(layers, true);
+  paintPass(layers, false);
+  finish();
+}
+
+void MarkPainter::paintPass(std::span<TracedLayer> layers, bool areas) {
+  for (TracedLayer& traced : layers) {
+    if (!traced.layer) continue;
+    traced_ = &traced;
+    for (const Mark& mark : *traced.layer) {
+      const bool area = std::holds_alternative<Raster>(mark.shape) || std::holds_alternative<Region>(mark.shape);
+      if (area != areas || !stage_.holds(mark) || !moment_.shows(mark)) continue;
+      takeUp(mark);
+      std::visit([this](const auto& shape) { this->draw(shape); }, mark.shape);
     }
   }
 }
 
-void MarkPainter::draw(const Dots& dots) {
-  for (const Vec& point : dots.points) dot(point, dots.points.size() > 100 ? look_.radius / 2 : look_.radius);
+void MarkPainter::takeUp(const Mark& mark) {
+  mark_ = &mark;
+  projection_ = &stage_.projectionOf(mark);
+  look_ = stage_.style.look(mark);
+}
+
+void MarkPainter::finish() {
+  for (const Mark* mark : handles_) {
+    takeUp(*mark);
+    ring(std::get<Handle>(mark->shape).at);
+  }
+  for (const Mark* mark : labels_) {
+    takeUp(*mark);
+    const auto& label = std::get<Label>(mark->shape);
+    if (!projection_->shows(label.at)) continue;
+    const MathText text(label.tex, stage_.style.mathSize());
+    if (const auto place = placer_.claimAround(text, projection_->pixel(label.at), 9 * stage_.style.unit)) {
+      text.paint(painter_, place->topLeft(), stage_.style.lettering(*mark),
+                 translucent(stage_.style.theme->paper, 0.8));
+    }
+  }
 }
 
 void MarkPainter::draw(const Curves& curves) {
-  const auto [entry, isNew] = traced_->tracings.try_emplace(mark_);
-  if (isNew) entry->second = trace(curves, stage_.projection, depth_);
+  const Tracing& tracing = kept(traced_->tracings, mark_, [&] { return trace(curves, *projection_, depth_); });
   // Where curves are dense they get thinner, so that the colours still show between them.
   double length = 1;
-  for (const Tracing::Stretch& stretch : entry->second.stretches) length += lengthOf(stretch.to - stretch.from);
+  for (const Tracing::Stretch& stretch : tracing.stretches) length += lengthOf(stretch.to - stretch.from);
   const double affordable = mostInk * stage_.plot.width() * stage_.plot.height() / length;
   look_.width = std::clamp(affordable, 0.4 * look_.width, look_.width);
-  stroke(entry->second, 0, false);
+  stroke(tracing, 0, false);
 }
 
-void MarkPainter::draw(const Track& track) {
-  if (track.points.empty()) return;
-  const auto [entry, isNew] = traced_->tracings.try_emplace(mark_);
-  Tracing& tracing = entry->second;
+void MarkPainter::draw(const Track& whole) {
+  if (whole.points.empty() || whole.times.size() != whole.points.size()) return;
+  const bool stepped = whole.stepped;
+  const bool hops = stepped && stage_.dimension == 1 && stage_.space == onGraph && !whole.stops.empty();
+  const Track& track =
+      hops ? kept(traced_->hops, mark_, [&] { return hopsOf(whole, *projection_, 40 * stage_.style.unit); }) : whole;
   // A method is a thin line through dots. A flow is wide, so it still shows under one.
-  const bool stepped = track.stepped;
   const double fineness = track.stops.size() > 60 ? 0.72 : 1;
-  const double radius = 0.85 * fineness * look_.radius;
-  if (stepped) look_.width *= 0.46 * fineness;
-  if (isNew) tracing = trace(track, stage_.projection, depth_, 2.5 * radius);
-  if (stage_.space == onChart && 2.5 * radius * static_cast<double>(track.stops.size()) > stage_.plot.width())
-    tracing.stops.clear();
-  if (stage_.space == onChart) strokePart(tracing, HUGE_VAL, false, QPen(translucent(look_.colour, 0.25), 0));
-  stroke(tracing, position_, !stepped && stage_.space != onChart);
+  const double size = std::min(look_.radius, 3.2 * stage_.style.unit);
+  const double radius = (hops ? 1.3 : 0.85) * fineness * size;
+  if (stepped)
+    look_.width = std::min(look_.width, (mark_->stroke == Stroke::Bold ? 2.4 : 1.52) * fineness * stage_.style.unit);
+  if (!stepped && stage_.dimension == 1 && stage_.space == onGraph) look_.width *= 1.5;
+  const Tracing& tracing =
+      kept(traced_->tracings, mark_, [&] { return trace(track, *projection_, depth_, 2.5 * radius); });
+  const double time = moment_.timeOn(track, mark_->index);
+  if (stage_.timed) strokePart(tracing, HUGE_VAL, false, QPen(translucent(look_.colour, 0.25), 0));
+  stroke(tracing, time, !stepped && !stage_.timed && mark_->role == Role::Run && mark_->stroke != Stroke::Faint);
+  if (mark_->stroke == Stroke::Faint) return;
+  const bool dotted = !stage_.timed || 2.5 * radius * static_cast<double>(track.stops.size()) <= stage_.plot.width();
   for (const Tracing::Stop& stop : tracing.stops) {
-    if (stop.time > position_) break;
-    disc(stop.at, stepped ? radius : 1.2 * look_.radius, faded(look_.colour, stop.hidden), {}, 0);
+    if (!dotted || stop.time > time) break;
+    disc(stop.at, stepped ? radius : 1.2 * size, faded(look_.colour, stop.hidden), {}, 0);
   }
-  dot(headOf(track, position_), (stepped ? 1.55 : 2.05) * look_.radius);
+  dot(headOf(track, time), (stepped && !hops ? 1.55 : 2.05) * size);
 }
 
 void MarkPainter::draw(const Arrow& arrow) {
-  const std::optional<Clipped> part = stage_.projection.clip(arrow.from, arrow.to);
+  const std::optional<Clipped> part = projection_->clip(arrow.from, arrow.to);
   if (!part) return;
   const QLineF line(pixelOf(part->from), pixelOf(part->to));
   if (line.length() < 1) return;
   const QColor colour = faded(look_.colour, depth_.hides((part->from + part->to) / 2));
-  const double head = part->end < 1 ? 0 : std::min(5.5 * look_.width, 0.6 * line.length());
+  look_.width = std::min(look_.width, 3.3 * stage_.style.unit);
+  const double head =
+      part->end < 1 ? 0 : std::min(5.5 * std::max(look_.width, 1.5 * stage_.style.unit), 0.6 * line.length());
   const QPointF along = (line.p2() - line.p1()) * head / line.length();
   const QPointF across(-0.4 * along.y(), 0.4 * along.x());
-  painter_.setPen(roundPen(colour, look_.width));
+  painter_.setPen(dashed(roundPen(colour, look_.width), look_.dash));
   painter_.drawLine(line.p1(), line.p2() - 0.7 * along);
   painter_.setPen(Qt::NoPen);
   painter_.setBrush(colour);
@@ -99,37 +132,38 @@ void MarkPainter::draw(const Arrow& arrow) {
 }
 
 void MarkPainter::draw(const ConvexSet& set) {
+  if (stage_.ownSolids && set.vertices.size() > 3) return;
   Curves outline{{set.vertices}};
   if (set.vertices.size() > 2) {
     outline.lines[0].push_back(set.vertices.front());
     look_.width *= 0.75;
-    QPolygonF polygon;
-    for (const Vec& vertex : set.vertices) polygon.push_back(stage_.projection.pixel(vertex));
-    painter_.setPen(Qt::NoPen);
-    painter_.setBrush(translucent(look_.colour, 0.2));
-    painter_.drawPolygon(stage_.plot.contains(polygon.boundingRect()) ? polygon : polygon.intersected(stage_.plot));
+    painter_.fillPath(shadeOf({{set.vertices}}, *projection_, {}).seen, translucent(look_.colour, look_.shade));
   }
-  const Tracing tracing = trace(outline, stage_.projection, depth_);
+  const Tracing tracing = trace(outline, *projection_, depth_);
   stroke(tracing, 0, false);
   for (const Tracing::Stretch& stretch : tracing.stretches) placer_.avoid({stretch.from, stretch.to});
-  if (set.curved || set.vertices.size() > 40) return;
+  if ((set.curved && set.vertices.size() > 1) || set.vertices.size() > 40) return;
   for (const Vec& vertex : set.vertices) dot(vertex, look_.radius * (set.vertices.size() == 1 ? 1.5 : 1));
 }
 
+void MarkPainter::draw(const Region& region) {
+  const bool bands = stage_.space == onGraph && stage_.isGuest(*mark_);
+  const Shade& shade = kept(traced_->shades, mark_,
+                            [&] { return bands ? bandsOf(region, stage_) : shadeOf(region, *projection_, depth_); });
+  const QColor colour = translucent(look_.colour, look_.shade);
+  painter_.fillPath(shade.hidden, faded(colour, true));
+  painter_.fillPath(shade.seen, colour);
+}
+
 void MarkPainter::draw(const Raster& raster) {
-  if (!stage_.projection.flat || raster.values.empty()) return;
-  const Range& heights = stage_.heights;
-  QImage image(raster.columns, raster.rows, QImage::Format_ARGB32_Premultiplied);
-  for (int row = 0; row < raster.rows; ++row) {
-    auto* line = reinterpret_cast<QRgb*>(image.scanLine(raster.rows - 1 - row));
-    for (int column = 0; column < raster.columns; ++column) {
-      const double share = (raster.values[row * raster.columns + column] - heights.lo) / (heights.hi - heights.lo);
-      line[column] = std::isnan(share) ? 0 : stage_.style.theme->height(share);
-    }
-  }
+  const bool whole = !raster.values.empty() && std::ssize(raster.values) == ptrdiff_t{raster.columns} * raster.rows;
+  if (!projection_->flat || !whole) return;
+  painter_.save();
+  painter_.setClipRect(stage_.plot, Qt::IntersectClip);
   painter_.setRenderHint(QPainter::SmoothPixmapTransform);
-  painter_.drawImage(
-      QRectF(stage_.projection.pixel(raster.box.lo), stage_.projection.pixel(raster.box.hi)).normalized(), image);
+  painter_.drawImage(rasterPlace(raster, stage_),
+                     kept(traced_->images, mark_, [&] { return rasterImage(raster, mark_->role, look_, stage_); }));
+  painter_.restore();
 }
 
 void MarkPainter::stroke(const Tracing& tracing, double until, bool cased) {
@@ -149,54 +183,30 @@ void MarkPainter::stroke(const Tracing& tracing, double until, bool cased) {
   // Round caps would overlap, and show as beads in a translucent line.
   if (look_.colour.alpha() < 255) pen.setCapStyle(Qt::FlatCap);
   strokePart(tracing, until, false, pen);
+  if (look_.hollow && !crowded) strokePart(tracing, until, false, roundPen(stage_.style.theme->paper, 0.45 * width));
 }
 
-void MarkPainter::strokePart(const Tracing& tracing, double until, bool hidden, const QPen& pen) {
+void MarkPainter::strokePart(const Tracing& tracing, double until, bool hidden, QPen pen) {
+  pen = dashed(pen, tracing.stretches.size() > crowd ? 0 : look_.dash);
   painter_.setPen(pen);
   QPolygonF line;
+  double length = 0;
   for (const Tracing::Stretch& stretch : tracing.stretches) {
     if (stretch.begin > until) break;
     if (stretch.hidden != hidden) continue;
     if (line.empty() || line.size() >= chunk || line.back() != stretch.from) {
       painter_.drawPolyline(line);
       line = {stretch.from};
+      if (pen.style() != Qt::SolidLine) {
+        pen.setDashOffset(length / pen.widthF());
+        painter_.setPen(pen);
+      }
     }
+    if (pen.style() != Qt::SolidLine) length += lengthOf(stretch.to - stretch.from);
     const double share = stretch.end <= until ? 1 : (until - stretch.begin) / (stretch.end - stretch.begin);
     line.push_back(QLineF(stretch.from, stretch.to).pointAt(share));
   }
   painter_.drawPolyline(line);
-}
-
-void MarkPainter::disc(QPointF centre, double radius, const QColor& fill, const QColor& rim, double rimWidth) {
-  painter_.setPen(rim.isValid() ? QPen(rim, rimWidth) : QPen(Qt::NoPen));
-  painter_.setBrush(fill);
-  painter_.drawEllipse(centre, radius, radius);
-}
-
-void MarkPainter::dot(const Vec& point, double radius) {
-  if (!stage_.projection.shows(point)) return;
-  const Vec placed = stage_.projection.place(point);
-  const bool hidden = depth_.hides(placed);
-  if (look_.cross) {
-    painter_.setPen(QPen(faded(look_.colour, hidden), look_.width, Qt::SolidLine, Qt::FlatCap));
-    for (const QPointF arm : {QPointF(radius, 0), QPointF(0, radius)})
-      painter_.drawLine(pixelOf(placed) - arm, pixelOf(placed) + arm);
-  } else {
-    disc(pixelOf(placed), radius, faded(look_.colour, hidden), faded(stage_.style.theme->paper, hidden), radius / 5);
-  }
-  placer_.avoid(pixelOf(placed), radius);
-}
-
-/// What can be dragged is a ring, and nothing else is.
-void MarkPainter::ring(const Vec& point) {
-  if (!stage_.projection.shows(point)) return;
-  const Vec placed = stage_.projection.place(point);
-  const double unit = stage_.style.unit;
-  const QColor colour = translucent(look_.colour, depth_.hides(placed) ? 0.55 : 1);
-  const double radius = look_.radius + 3.5 * unit;
-  disc(pixelOf(placed), radius, translucent(stage_.style.theme->paper, 0.75), colour, 2.2 * unit);
-  disc(pixelOf(placed), 2.2 * unit, colour, {}, 0);
-  placer_.avoid(pixelOf(placed), radius);
 }
 
 QColor MarkPainter::faded(const QColor& colour, bool hidden) const {

@@ -4,70 +4,69 @@
 #include <map>
 
 #include "views/labels.h"
-#include "views/style.h"
+#include "views/shading.h"
+#include "views/stage.h"
 #include "views/tracing.h"
 
 namespace crease {
 
-/// Where marks are drawn.
-struct Stage {
-  Space space = onMap;
-  QRectF plot;  ///< Labels stay inside it.
-  Projection projection;
-  Style style;
-  Range heights;
-  bool operator==(const Stage&) const = default;
-};
-
-/// A layer with its lines traced for one stage, so that playback need not trace them again.
+/// A layer with what has been worked out from it for one stage, so that playback need not do it again.
 struct TracedLayer {
   Layer layer;
+  Layer source;  ///< What it was adapted from.
   std::map<const Mark*, Tracing> tracings;
+  std::map<const Mark*, Track> hops;
+  std::map<const Mark*, Shade> shades;
+  std::map<const Mark*, QImage> images;
+  std::map<const Mark*, Stipple> stipples;
 };
 
 /// Paints the marks of any panel, by their shape and role.
 class MarkPainter {
  public:
-  MarkPainter(QPainter& painter, const Stage& stage, const DepthMap& depth, double position);
+  MarkPainter(QPainter& painter, const Stage& stage, const DepthMap& depth, Moment moment);
 
-  void paint(TracedLayer& traced);
-  /// Paints what belongs above every layer: handles, then labels.
-  void finish();
+  /// Paints the layers in order, but areas under all else, and handles and then labels above.
+  void paint(std::span<TracedLayer> layers);
 
  private:
+  void paintPass(std::span<TracedLayer> layers, bool areas);
+  void finish();
+
   void draw(const Dots& dots);
   void draw(const Curves& curves);
-  void draw(const Track& track);
+  void draw(const Track& whole);
+  void draw(const Swarm& swarm);
   void draw(const Arrow& arrow);
   void draw(const ConvexSet& set);
+  void draw(const Region& region);
   void draw(const Raster& raster);
-  void draw(const Label& label) { labels_.emplace_back(&label, look_); }
-  void draw(const Handle& handle) { handles_.emplace_back(&handle, look_); }
-  void draw(const Swarm&) {}
-  void draw(const Region&) {}
-  void draw(const Plot&) {}
-  void draw(const Listing&) {}
-  // Panels draw these themselves.
-  void draw(const Mesh& /*mesh*/) {}
-  void draw(const Caption& /*caption*/) {}
+  void draw(const Label& /*label*/) { labels_.push_back(mark_); }
+  void draw(const Handle& /*handle*/) { handles_.push_back(mark_); }
+  /// The panels and the board draw the rest.
+  void draw(const auto& /*other*/) {}
 
+  void takeUp(const Mark& mark);
   void stroke(const Tracing& tracing, double until, bool cased);
-  void strokePart(const Tracing& tracing, double until, bool hidden, const QPen& pen);
+  void strokePart(const Tracing& tracing, double until, bool hidden, QPen pen);
   void disc(QPointF centre, double radius, const QColor& fill, const QColor& rim, double rimWidth);
-  void dot(const Vec& point, double radius);
+  void dot(const Vec& point, double radius, Glyph glyph = Glyph::Disc);
+  /// One of very many points. It goes into the stipple, if there is one.
+  void speck(const Vec& point, double radius, QRgb colour, Stipple* stipple);
   void ring(const Vec& point);
   [[nodiscard]] QColor faded(const QColor& colour, bool hidden) const;
 
   QPainter& painter_;
   const Stage& stage_;
   const DepthMap& depth_;
-  double position_;
+  Moment moment_;
   LabelPlacer placer_;
-  std::vector<std::pair<const Label*, Look>> labels_;
-  std::vector<std::pair<const Handle*, Look>> handles_;
+  std::vector<const Mark*> labels_;
+  std::vector<const Mark*> handles_;
 
   // Of the mark in hand.
   const Mark* mark_ = nullptr;
+  const Projection* projection_ = nullptr;
   TracedLayer* traced_ = nullptr;
   Look look_;
 };

@@ -13,17 +13,16 @@ struct Viewing {
   std::string view = "all";
   std::string theme = "light";
   Camera camera;
-  double position = 0;  ///< On the timeline.
-  bool moving = false;  ///< The graph is about to change again, so speed matters more than smooth edges.
+  double position = 0;       ///< On the timeline.
+  bool moving = false;       ///< The graph is about to change again, so speed matters more than smooth edges.
+  bool vector = false;       ///< The painter writes a vector file, so nothing goes through a kept image.
+  bool transparent = false;  ///< The paper is left out.
 
   static Viewing of(const Scene& scene, const Picture& picture);
 };
 
-/// An opaque image of `area`, which `paint` fills in the board's coordinates.
+/// An image of `area`, on paper unless the style is transparent, which `paint` fills in the board's coordinates.
 QImage paintedImage(const QRectF& area, const Style& style, const std::function<void(QPainter&)>& paint);
-
-/// Calls `visit` for each mark of the picture that is drawn in `space`.
-void forEachMark(const Picture& picture, Space space, const std::function<void(const Mark&)>& visit);
 
 /// One view of a picture. It keeps an image of what does not move, and paints the overlays on that.
 class Panel {
@@ -38,8 +37,15 @@ class Panel {
   [[nodiscard]] const QRectF& area() const { return key_.area; }
   [[nodiscard]] Space space() const { return space_; }
 
-  /// The point that is seen at that pixel.
+  /// Whether the mark belongs in this panel.
+  [[nodiscard]] bool holds(const Mark& mark) const { return stage().holds(mark); }
+  /// Where that point of the mark is seen, unless it is out of the panel or the mark is not showing.
+  [[nodiscard]] std::optional<QPointF> pixelOf(const Mark& mark, const Vec& point) const;
+
+  /// The point that is seen at that pixel, as the marks of the panel's own space give points.
   [[nodiscard]] virtual std::optional<Vec> pointAt(QPointF pixel) const;
+  /// The same as `mark` gives points. In space, a handle that is not on a surface stays as near to the eye as it is.
+  [[nodiscard]] virtual std::optional<Vec> pointAt(QPointF pixel, const Mark& mark) const;
 
  protected:
   /// All that the kept image depends on.
@@ -48,30 +54,38 @@ class Panel {
     QRectF area;
     Layer landscape;
     std::array<std::string, 3> axisNames;  ///< TeX.
-    QRectF captions;
+    std::string title;
+    QRectF captions;            ///< For a message of the panel's own.
+    std::vector<Layer> layers;  ///< The overlays that are in the image.
+    std::vector<double> state;  ///< Whatever else it depends on.
     double timePerStep = 0;
     bool empty = false;
     bool rough = false;
     bool operator==(const Key&) const = default;
   };
 
-  /// Fills in the plot, the projection, the names of the axes and the place of the captions.
+  /// Fills in the plot, the projection and the names of the axes.
   virtual void frame(Key& key, const Picture& picture, const Viewing& viewing) = 0;
   /// Paints what lies under the landscape's marks, and sets `depth_` if something can hide them.
   virtual void paintUnder(QPainter& painter, const Key& key) = 0;
   virtual void paintOver(QPainter& /*painter*/, const Key& /*key*/) {}
+  /// Paints in every frame, on the kept image and under the overlays.
+  virtual void paintBetween(QPainter& /*painter*/, const Picture& /*picture*/, const Moment& /*moment*/) {}
+  /// What the mark painter is given in place of a layer, for a panel that draws some marks itself.
+  [[nodiscard]] virtual Layer adapted(const Layer& layer) const { return layer; }
+  [[nodiscard]] const Key& key() const { return key_; }
 
-  /// x, y and f, as the formula spells them.
+  /// x, y and f, or x, y and z, as the formula spells them.
   static std::array<std::string, 3> domainNames(const Picture& picture);
 
   DepthMap depth_;
 
  private:
   void paintBackdrop(QPainter& painter);
-  void paintCaptions(QPainter& painter, const Picture& picture) const;
 
   Space space_;
   Key key_;
+  Moment moment_;
   QImage backdrop_;
   std::vector<TracedLayer> overlays_;
 };

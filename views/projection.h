@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QRectF>
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -25,12 +26,17 @@ struct Projection {
   Box bounds;                  ///< What can be seen.
   Vec origin = Vec::Zero();    ///< Where the centre of `bounds` is placed.
   Mat axes = Mat::Identity();  ///< Column i leads from there to the middle of the upper face of axis i.
-  bool flat = true;            ///< The third coordinate is ignored.
+  bool flat = true;            ///< Only the coordinates `across` and `up` count.
+  int across = 0;
+  int up = 1;
+  std::array<bool, 3> logarithmic{};  ///< Along these axes `bounds` holds logarithms to base ten.
   bool operator==(const Projection&) const = default;
 
-  /// Fills `plot` with the first two sides of `box`, y upwards.
-  static Projection onto(const QRectF& plot, Box box);
+  /// Fills `plot` with two sides of `box`. `unplace` gives points in the middle of its third side.
+  static Projection onto(const QRectF& plot, Box box, int across = 0, int up = 1);
 
+  /// The point as `bounds` measures it. On a logarithmic axis zero is far below any number, and less is NaN.
+  [[nodiscard]] Vec measured(Vec point) const;
   /// The point's coordinates in the cube from -1 to 1 that stands for `bounds`.
   [[nodiscard]] Vec inCube(const Vec& point) const;
   [[nodiscard]] Vec place(const Vec& point) const { return origin + axes * inCube(point); }
@@ -39,6 +45,8 @@ struct Projection {
   [[nodiscard]] bool shows(const Vec& point) const;
   /// The visible part of a segment, placed. The ends may be very far off, or not finite.
   [[nodiscard]] std::optional<Clipped> clip(const Vec& from, const Vec& to) const;
+  /// The visible part of a polygon, placed. It is empty if a vertex is not finite.
+  [[nodiscard]] std::vector<Vec> clip(const std::vector<Vec>& polygon) const;
 };
 
 /// How near the surface is at each sample of a rectangle. It is empty in a flat view.

@@ -46,7 +46,20 @@ Theme lightTheme() {
           .goldstein = 0x0088aa,
           .envelope = 0x8a3ffc,
           .minNorm = 0x00795c,
+          .lexicographic = 0x1f4fd8,
+          .minorant = 0x4f7a00,
+          .model = 0x0069b4,
+          .feasible = 0x3d5a73,
+          .manifold = 0x009483,
+          .tangent = 0x0059c8,
+          .normal = 0xdd2a6b,
+          .witness = 0xa85f00,
+          .bound = 0x117733,
+          .sample = 0x0077bb,
+          .memory = 0x882299,
           .runs = {0xd55e00, 0x0b4fa8, 0xe6a100, 0x5b3a1a, 0x2aa5dd, 0x7d8000, 0x7a5fd0},
+          .categories = {0x3b6fb6, 0xe08a00, 0x1f9468, 0xcc5577, 0x6a4bb0, 0x35a9d1, 0x8c8c1e, 0x882255, 0x8a5a2b,
+                         0x6b7785},
           .heights = ramp({0.77, -0.028, -0.062}, {0.87, -0.056, -0.006}, {0.97, -0.002, 0.032})};
 }
 
@@ -64,11 +77,67 @@ Theme darkTheme() {
           .goldstein = 0x66ccee,
           .envelope = 0xd4a8ff,
           .minNorm = 0x3fd9ac,
+          .lexicographic = 0x8fb0ff,
+          .minorant = 0xb5dd5a,
+          .model = 0x7fd0ff,
+          .feasible = 0xb4cde2,
+          .manifold = 0x3fe8d2,
+          .tangent = 0x8cc2ff,
+          .normal = 0xff86b0,
+          .witness = 0xffc266,
+          .bound = 0x7fdc94,
+          .sample = 0x8ad8ff,
+          .memory = 0xe79cf5,
           .runs = {0xff8a3d, 0x7cc4ff, 0xf0e442, 0xd9b99b, 0x5ce6f0, 0xbbcc33, 0xb9a4ff},
+          .categories = {0x77aaff, 0xffb347, 0x55d6a0, 0xff8fab, 0xb79cff, 0x8fe3ff, 0xd6d65a, 0xe070b8, 0xd9a876,
+                         0xb4bfcc},
           .heights = ramp({0.34, -0.012, -0.068}, {0.50, -0.066, -0.022}, {0.66, -0.018, 0.034})};
 }
 
+/// In the pixels of a slide.
+Look lookOf(Role role, int index, const Theme& theme) {
+  switch (role) {
+    case Role::Surface: return {theme.ink, 2.6, 4, 0.3};
+    case Role::Contour: return {translucent(theme.ink, 0.27), 0.9, 1.5, 0};
+    case Role::Kink: return {theme.ink, 1.7, 3, 0.22};
+    case Role::Ridge: return {.colour = theme.ink, .width = 3.8, .hiddenOpacity = 0.14, .hollow = true};
+    case Role::Seam: return {.colour = translucent(theme.ink, 0.45), .width = 1.2, .radius = 2.5, .dash = 2.5};
+    case Role::Probe: return {theme.clarke, 2, 4, 0.5};
+    case Role::Clarke: return {theme.clarke, 3, 4.5, 0.4};
+    // It often coincides with the Clarke set, which is drawn over it, so it is wider.
+    case Role::Frechet: return {theme.frechet, 6, 6.5, 0.4};
+    case Role::ChainRule: return {theme.chainRule, 2.2, 5.5, 0.4};
+    case Role::Goldstein: return {theme.goldstein, 2.2, 4.5, 0.4};
+    case Role::Envelope: return {theme.envelope, 2, 5, 0.45};
+    case Role::MinNorm: return {theme.minNorm, 2.2, 4.5, 0.35};
+    case Role::Lexicographic: return {theme.lexicographic, 2.2, 5.5, 0.4};
+    case Role::Minorant: return {theme.minorant, 2, 4.5, 0.4};
+    case Role::Model: return {theme.model, 2, 4.5, 0.4};
+    case Role::Feasible: return {theme.feasible, 2.4, 4, 0.35};
+    // Runs slide along it, and it should show beside them.
+    case Role::Manifold: return {theme.manifold, 4.6, 5, 0.35};
+    case Role::Tangent: return {theme.tangent, 2.2, 4, 0.4};
+    case Role::Normal: return {theme.normal, 2.2, 4, 0.4};
+    case Role::Critical: return {theme.ink, 3.6, 6.5, 0.4};
+    case Role::Witness: return {theme.witness, 2.2, 4.5, 0.45};
+    case Role::Warning: return {theme.warning, 2.2, 5, 0.45};
+    case Role::Bound: return {theme.bound, 2, 4, 0.4};
+    case Role::Data: return {translucent(theme.ink, 0.8), 1.6, 3.8, 0.35};
+    case Role::Sample: return {theme.sample, 1.7, 3.6, 0.45};
+    case Role::Memory: return {theme.memory, 2.2, 4.2, 0.45};
+    case Role::Portrait: return {translucent(theme.ink, 0.5), 1.1, 2, 0};
+    case Role::Category:
+      return {.colour = theme.category(index), .width = 2.2, .radius = 4, .hiddenOpacity = 0.35, .shade = 0.32};
+    case Role::Origin: return {.colour = theme.ink, .width = 1.6, .radius = 9, .hiddenOpacity = 0.3, .cross = true};
+    case Role::Run: return {theme.run(index), 3.3, 3, 0.4};
+    case Role::Remark: break;
+  }
+  return {theme.muted, 1.2, 3, 0.3};
+}
+
 }  // namespace
+
+QColor Theme::category(int index) const { return index < 0 ? muted : categories[index % categories.size()]; }
 
 QColor Theme::run(int index) const { return runs[std::max(index, 0) % runs.size()]; }
 
@@ -86,28 +155,30 @@ QColor translucent(QColor colour, double opacity) {
 }
 
 Look Style::look(const Mark& mark) const {
-  const auto sized = [this](const QColor& colour, double width, double radius, double hiddenOpacity) {
-    return Look{colour, width * unit, radius * unit, hiddenOpacity};
-  };
-  switch (mark.role) {
-    case Role::Contour: return sized(translucent(theme->ink, 0.27), 0.9, 1.5, 0);
-    case Role::Kink: return sized(theme->ink, 1.7, 3, 0.22);
-    case Role::Probe: return sized(theme->clarke, 2, 4, 0.5);
-    case Role::Clarke: return sized(theme->clarke, 3, 4.5, 0.4);
-    // It often coincides with the Clarke set, which is drawn over it, so it is wider.
-    case Role::Frechet: return sized(theme->frechet, 6, 6.5, 0.4);
-    case Role::ChainRule: return sized(theme->chainRule, 2.2, 5.5, 0.4);
-    case Role::Goldstein: return sized(theme->goldstein, 2.2, 4.5, 0.4);
-    case Role::Envelope: return sized(theme->envelope, 1.8, 5, 0.45);
-    case Role::MinNorm: return sized(theme->minNorm, 2.2, 4.5, 0.35);
-    case Role::Origin: {
-      Look origin = sized(theme->ink, 1.6, 9, 0.3);
-      origin.cross = true;
-      return origin;
-    }
-    case Role::Run: return sized(theme->run(mark.index), 3.3, 3, 0.4);
-    default: return sized(theme->muted, 1.2, 3, 0.3);
+  Look look = lookOf(mark.role, mark.index, *theme);
+  switch (mark.stroke) {
+    case Stroke::Solid: break;
+    case Stroke::Dashed:
+      look.width = std::min(look.width, 2.0);
+      look.dash = 6;
+      break;
+    case Stroke::Faint:
+      look.colour = translucent(look.colour, 0.5);
+      look.width = std::min(0.75 * look.width, 1.6);
+      look.radius *= 0.75;
+      break;
+    case Stroke::Bold:
+      look.width = std::max(1.5 * look.width, look.width + 1.4);
+      look.radius *= 1.3;
+      look.shade *= 1.7;
+      break;
   }
+  for (double* length : {&look.width, &look.radius, &look.dash}) *length *= unit;
+  return look;
+}
+
+QColor Style::lettering(const Mark& mark) const {
+  return mark.role == Role::Remark ? theme->ink : QColor(lookOf(mark.role, mark.index, *theme).colour.rgb());
 }
 
 QFont interfaceFont(double pixels, QFont::Weight weight) {

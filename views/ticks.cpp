@@ -38,4 +38,18 @@ Ticks ticksFor(const std::string& name, double lo, double hi, double count, bool
   return result;
 }
 
+Ticks logTicksFor(const std::string& name, double lo, double hi, double count) {
+  if (std::floor(hi) - std::ceil(lo) < 1) {
+    Ticks result = ticksFor(name, std::pow(10.0, lo), std::pow(10.0, hi), count);
+    for (Ticks::Tick& tick : result.ticks) tick.value = std::log10(tick.value);
+    return result;
+  }
+  Ticks result{.name = name};
+  const int stride = static_cast<int>(std::ceil((hi - lo) / std::max(count, 2.0)));
+  for (int power = stride * static_cast<int>(std::ceil(lo / stride)); power <= hi; power += stride) {
+    result.ticks.push_back({1.0 * power, power == 0 ? "1" : power == 1 ? "10" : fmt::format("10^{{{}}}", power)});
+  }
+  return result;
+}
+
 }  // namespace crease

@@ -18,4 +18,7 @@ struct Ticks {
 /// At most about `count` ticks. With `whole`, they are whole numbers.
 Ticks ticksFor(const std::string& name, double lo, double hi, double count, bool whole = false);
 
+/// For a logarithmic axis. `lo`, `hi` and the ticks' values are logarithms to base ten.
+Ticks logTicksFor(const std::string& name, double lo, double hi, double count);
+
 }  // namespace crease

@@ -47,13 +47,53 @@ class Coverage {
   bool lastWasFresh_ = false;  ///< Lets a slow curve cross the rest of a cell that it has just entered.
 };
 
+/// The points that a long series needs: in each column of pixels the first, the lowest, the highest and the last. It is
+/// empty unless the points go from left to right.
+std::vector<size_t> outlineOf(const std::vector<Vec>& points, const Projection& projection) {
+  const auto across = [&](const Vec& point) { return point[projection.across]; };
+  const auto up = [&](const Vec& point) { return point[projection.up]; };
+  if (!projection.flat || !std::ranges::is_sorted(points, {}, across)) return {};
+  std::vector<size_t> kept;
+  for (auto first = points.begin(); first != points.end();) {
+    const double column = projection.inCube(*first)[projection.across] + 1 / projection.axes(0, projection.across);
+    const double end = across(projection.unplace(projection.origin + column * projection.axes.col(projection.across)));
+    const bool gap = std::isnan(up(*first));
+    const auto last = std::find_if(
+        first + 1, points.end(), [&](const Vec& point) { return across(point) > end || std::isnan(up(point)) != gap; });
+    const auto [lowest, highest] = std::ranges::minmax_element(first, last, {}, up);
+    for (const auto point : {first, std::min(lowest, highest), std::max(lowest, highest), last - 1}) {
+      if (const auto index = static_cast<size_t>(point - points.begin()); kept.empty() || index > kept.back())
+        kept.push_back(index);
+    }
+    first = last;
+  }
+  return kept;
+}
+
 class Tracer {
  public:
   Tracer(const Projection& projection, const DepthMap& depth) : projection_(projection), depth_(depth) {}
 
   /// `times` is empty for a curve that is always there.
   void addLine(const std::vector<Vec>& points, const std::vector<double>& times) {
-    if (times.size() > longTrack) coverage_.emplace(projection_, 0.7);
+    const std::vector<size_t> kept = points.size() > longTrack ? outlineOf(points, projection_) : std::vector<size_t>();
+    if (kept.empty()) {
+      if (points.size() > longTrack && !coverage_) coverage_.emplace(projection_, 0.7);
+      addAll(points, times);
+      return;
+    }
+    Track outline;
+    for (const size_t index : kept) {
+      outline.points.push_back(points[index]);
+      if (!times.empty()) outline.times.push_back(times[index]);
+    }
+    addAll(outline.points, outline.times);
+  }
+
+  Tracing result;
+
+ private:
+  void addAll(const std::vector<Vec>& points, const std::vector<double>& times) {
     std::optional<Clipped> pending;
     for (size_t index = 1; index < points.size(); ++index) {
       std::optional<Clipped> part = projection_.clip(points[index - 1], points[index]);
@@ -74,9 +114,6 @@ class Tracer {
     }
   }
 
-  Tracing result;
-
- private:
   void addSegment(const Clipped& part) {
     if (coverage_ && !coverage_->extendsTo(part.from, part.to)) return;
     const auto at = [&](double share) { return share == 1 ? part.to : Vec(part.from + share * (part.to - part.from)); };
@@ -120,6 +157,30 @@ Tracing trace(const Track& track, const Projection& projection, const DepthMap& 
     stops.push_back({pixelOf(placed), track.times[index], depth.hides(placed)});
   }
   return std::move(tracer.result);
+}
+
+Track hopsOf(const Track& track, const Projection& projection, double highest) {
+  const int parts = track.stops.size() > longTrack / 4 ? 1 : 24;
+  Track hops{.stepped = true};
+  for (const int stop : track.stops) {
+    if (!hops.points.empty()) {
+      const Vec from = projection.place(hops.points.back());
+      const Vec chord = projection.place(track.points[stop]) - from;
+      const double begin = hops.times.back();
+      // Pixels count downwards, and the arc bulges to the upper side of its chord.
+      const Vec bulge =
+          std::copysign(std::min(0.2 * chord.norm(), highest), chord.x()) * Vec(chord.y(), -chord.x(), 0).normalized();
+      for (int part = 1; part < parts && bulge.allFinite(); ++part) {
+        const double share = 1.0 * part / parts;
+        hops.points.push_back(projection.unplace(from + share * chord + 4 * share * (1 - share) * bulge));
+        hops.times.push_back(std::lerp(begin, track.times[stop], share));
+      }
+    }
+    hops.stops.push_back(static_cast<int>(hops.points.size()));
+    hops.points.push_back(track.points[stop]);
+    hops.times.push_back(track.times[stop]);
+  }
+  return hops;
 }
 
 Vec headOf(const Track& track, double position) {

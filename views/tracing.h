@@ -29,6 +29,10 @@ Tracing trace(const Curves& curves, const Projection& projection, const DepthMap
 /// Stops nearer than `spacing` to the one before are left out.
 Tracing trace(const Track& track, const Projection& projection, const DepthMap& depth, double spacing);
 
+/// The stops of a track joined by arcs, which tell steps apart where they would lie on one curve. An arc is at most
+/// `highest` pixels high.
+Track hopsOf(const Track& track, const Projection& projection, double highest);
+
 /// Where the track is at that position of the timeline. It must have a point.
 Vec headOf(const Track& track, double position);
 

@@ -1,5 +1,7 @@
 #include "views/plane/axes.h"
 
+#include "views/labels.h"
+
 namespace crease {
 namespace {
 
@@ -18,17 +20,24 @@ void paintTick(QPainter& painter, LabelPlacer& placer, const Style& style, const
 }  // namespace
 
 Axes::Axes(const Stage& stage, const std::string& xName, const std::string& yName, bool wholeX) : stage_(stage) {
-  const Box& box = stage.projection.bounds;
-  const double unit = stage.style.unit;
-  const bool low = stage.space == onChart && stage.plot.height() < 200 * unit;
-  ticks_ = {ticksFor(xName, box.lo.x(), box.hi.x(), std::min(stage.plot.width() / (50 * unit), 12.0), wholeX),
-            ticksFor(yName, box.lo.y(), box.hi.y(), std::min(stage.plot.height() / ((low ? 26 : 50) * unit), 12.0))};
+  const Projection& projection = stage.projection;
+  const auto along = [&](int axis, const std::string& name, double count, bool whole) {
+    const double lo = projection.bounds.lo[axis];
+    const double hi = projection.bounds.hi[axis];
+    count = std::min(count / stage.style.unit, 12.0);
+    return projection.logarithmic[axis] ? logTicksFor(name, lo, hi, count) : ticksFor(name, lo, hi, count, whole);
+  };
+  const bool low = (stage.space & (onChart | onPlot | onSlopes)) != 0 && stage.plot.height() < 200 * stage.style.unit;
+  ticks_ = {along(projection.across, xName, stage.plot.width() / 50, wholeX),
+            along(projection.up, yName, stage.plot.height() / (low ? 28 : 50), false)};
 }
 
 QPointF Axes::onEdge(int axis, double value) const {
-  Vec point = stage_.projection.bounds.lo;
-  point[axis] = value;
-  return stage_.projection.pixel(point);
+  const Box& bounds = stage_.projection.bounds;
+  const int coordinate = axis == 0 ? stage_.projection.across : stage_.projection.up;
+  const double share = (value - bounds.lo[coordinate]) / bounds.size()[coordinate];
+  const QRectF& plot = stage_.plot;
+  return plot.bottomLeft() + share * (axis == 0 ? QPointF(plot.width(), 0) : QPointF(0, -plot.height()));
 }
 
 void Axes::paintGrid(QPainter& painter) const {
@@ -37,7 +46,8 @@ void Axes::paintGrid(QPainter& painter) const {
   for (int axis = 0; axis < 2; ++axis) {
     for (const Ticks::Tick& tick : ticks_[axis].ticks) {
       const QPointF from = onEdge(axis, tick.value);
-      const QColor colour = tick.value == 0 ? translucent(theme.muted, 0.55) : translucent(theme.grid, 0.6);
+      const bool zero = tick.value == 0 && !stage_.projection.logarithmic[axis];
+      const QColor colour = zero ? translucent(theme.muted, 0.55) : translucent(theme.grid, 0.6);
       paintRule(painter, from, from + across[axis], colour, stage_.style);
     }
   }
@@ -73,8 +83,8 @@ void Axes::paintFrame(QPainter& painter, const QRectF& area, std::string_view ti
 
   const QFont font = interfaceFont(style.textSize(), QFont::Medium);
   const double left = std::max(plot.center().x() - textWidth(title, font) / 2, yPlace.right() + 10 * style.unit);
-  paintText(painter, QRectF(QPointF(left, plot.top() - 25 * style.unit), plot.topRight()), title, font,
-            style.theme->muted);
+  paintText(painter, QRectF(QPointF(left, plot.top() - 25 * style.unit), plot.topRight() + QPointF(16 * style.unit, 0)),
+            title, font, style.theme->muted);
 }
 
 void paintRule(QPainter& painter, QPointF from, QPointF to, const QColor& colour, const Style& style) {
@@ -86,8 +96,16 @@ void paintRule(QPainter& painter, QPointF from, QPointF to, const QColor& colour
       colour);
 }
 
+void paintUpright(QPainter& painter, const Stage& stage, double across, const QColor& colour) {
+  const double share = stage.projection.inCube(Vec(across, 0, 0)).x();
+  if (!(std::abs(share) <= 1)) return;
+  const double x = stage.plot.center().x() + share * stage.plot.width() / 2;
+  paintRule(painter, {x, stage.plot.top()}, {x, stage.plot.bottom()}, colour, stage.style);
+}
+
 void paintColourBar(QPainter& painter, const Stage& stage, const QRectF& area) {
   const Style& style = stage.style;
+  if (area.right() - stage.plot.right() < 83 * style.unit) return;
   const QRectF bar(stage.plot.right() + 30 * style.unit, stage.plot.top(), 9 * style.unit, stage.plot.height());
   QLinearGradient colours(bar.bottomLeft(), bar.topLeft());
   for (int stop = 0; stop <= 16; ++stop) colours.setColorAt(stop / 16.0, style.theme->height(stop / 16.0));

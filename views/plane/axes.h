@@ -1,6 +1,8 @@
 #pragma once
 
-#include "views/mark_painter.h"
+#include <QPainter>
+
+#include "views/stage.h"
 #include "views/ticks.h"
 
 namespace crease {
@@ -26,7 +28,10 @@ class Axes {
 /// A horizontal or vertical line, on whole device pixels so that it is crisp.
 void paintRule(QPainter& painter, QPointF from, QPointF to, const QColor& colour, const Style& style);
 
-/// The key to the colours of heights, to the right of the plot.
+/// A line from the bottom of the plot to the top, if that value of the first coordinate is in it.
+void paintUpright(QPainter& painter, const Stage& stage, double across, const QColor& colour);
+
+/// The key to the colours of heights, to the right of the plot, if there is room.
 void paintColourBar(QPainter& painter, const Stage& stage, const QRectF& area);
 
 }  // namespace crease

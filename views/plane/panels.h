@@ -1,10 +1,11 @@
 #pragma once
 
 #include "views/panel.h"
+#include "views/plane/extent.h"
 
 namespace crease {
 
-/// The domain, seen from above.
+/// The domain, seen from above. With three variables it is the slice, and marks are projected on it.
 class MapPanel final : public Panel {
  public:
   MapPanel() : Panel(onMap) {}
@@ -23,20 +24,8 @@ class GradientPanel final : public Panel {
  private:
   void frame(Key& key, const Picture& picture, const Viewing& viewing) override;
   void paintUnder(QPainter& painter, const Key& key) override;
-};
 
-/// The value of f along the runs.
-class ChartPanel final : public Panel {
- public:
-  ChartPanel() : Panel(onChart) {}
-
- private:
-  void frame(Key& key, const Picture& picture, const Viewing& viewing) override;
-  void paintUnder(QPainter& painter, const Key& key) override;
-
-  // Tracks can be long, so their range is kept.
-  std::vector<Layer> measured_;
-  std::optional<Range> values_;
+  Extent extent_;
 };
 
 }  // namespace crease

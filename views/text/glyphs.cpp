@@ -16,11 +16,12 @@ Glyphs rule(const QRectF& rectangle) {
   return result;
 }
 
-Glyphs fromFont(char32_t letter, bool italic) {
+Glyphs fromFont(char32_t letter, bool italic, bool bold) {
   constexpr double em = 256;
-  QFont font(QStringList{"STIXGeneral", "STIX", "DejaVu Serif"});
+  QFont font(QStringList{"STIXGeneral", "STIX", "STIX Math", "DejaVu Serif"});
   font.setPixelSize(static_cast<int>(em));
   font.setItalic(italic);
+  font.setBold(bold);
   font.setHintingPreference(QFont::PreferNoHinting);
   const QString text = QString::fromUcs4(&letter, 1);
   QPainterPath path;
@@ -43,11 +44,27 @@ void Glyphs::place(const Glyphs& other, QPointF at, double scale) {
   descent = std::max(descent, other.descent * scale + at.y());
 }
 
-Glyphs glyph(char32_t letter, bool italic) {
-  static std::map<std::pair<char32_t, bool>, Glyphs> known;
-  const auto [entry, isNew] = known.try_emplace({letter, italic});
-  if (isNew) entry->second = fromFont(letter, italic);
+Glyphs glyph(char32_t letter, bool italic, bool bold) {
+  static std::map<std::tuple<char32_t, bool, bool>, Glyphs> known;
+  const auto [entry, isNew] = known.try_emplace({letter, italic, bold});
+  if (isNew) entry->second = fromFont(letter, italic, bold);
   return entry->second;
+}
+
+Glyphs accented(const Glyphs& body, char32_t mark) {
+  static const std::map<char32_t, char32_t> spacing{
+      {U'\u0302', U'ˆ'}, {U'\u0303', U'˜'}, {U'\u0307', U'˙'}, {U'\u0308', U'¨'}, {U'\u20D7', U'→'}};
+  const auto letter = spacing.find(mark);
+  const Glyphs sign =
+      letter == spacing.end() ? rule({0, 0, std::max(body.width - 0.12, 0.3), ruleWidth}) : glyph(letter->second);
+  const double scale = mark == U'\u20D7' ? 0.55 : 1;
+  const QRectF ink = sign.outline.boundingRect();
+  // Most accented letters are italic, and lean to the right.
+  const QPointF foot(body.width / 2 + 0.05, -body.ascent - 0.07);
+  Glyphs result = body;
+  result.place({sign.outline, 0, -ink.top(), 0}, foot - scale * QPointF(ink.center().x(), ink.bottom()), scale);
+  result.width = body.width;
+  return result;
 }
 
 Glyphs fraction(const Glyphs& top, const Glyphs& bottom, double scale) {
@@ -87,6 +104,7 @@ Glyphs radical(const Glyphs& body) {
 }
 
 Glyphs delimiter(char32_t letter, const Glyphs& body) {
+  if (letter == U'.') return {};
   const double half = std::max({body.ascent - axisHeight, body.descent + axisHeight, 0.44}) + 0.03;
   const QRectF bar(0.11, -axisHeight - half, ruleWidth, 2 * half);
   if (letter == U'|' || letter == U'‖') {

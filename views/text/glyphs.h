@@ -16,7 +16,9 @@ struct Glyphs {
   void append(const Glyphs& other) { place(other, {width, 0}); }
 };
 
-Glyphs glyph(char32_t letter, bool italic = false);
+Glyphs glyph(char32_t letter, bool italic = false, bool bold = false);
+/// `mark` is a combining character: a hat, a tilde, a bar, one or two dots, or an arrow.
+Glyphs accented(const Glyphs& body, char32_t mark);
 Glyphs fraction(const Glyphs& top, const Glyphs& bottom, double scale);
 Glyphs radical(const Glyphs& body);
 /// The delimiter, stretched to the height of `body`.

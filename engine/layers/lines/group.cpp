@@ -2,6 +2,9 @@
 
 namespace crease {
 
-LayerGroup lineLayers() { return {"Slices", {}}; }
+OptionalLayer fanLayer();
+OptionalLayer lineSliceLayer();
+
+LayerGroup lineLayers() { return {"Slices", {fanLayer(), lineSliceLayer()}}; }
 
 }  // namespace crease

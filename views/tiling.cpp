@@ -1,0 +1,85 @@
+#include "views/tiling.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace crease {
+namespace {
+
+void fillColumn(const QRectF& area, std::span<const Tile> tiles) {
+  double total = 0;
+  for (const Tile& tile : tiles) total += tile.weight;
+  double used = 0;
+  for (const Tile& tile : tiles) {
+    *tile.place = partOf(area, 0, used / total, 1, (used + tile.weight) / total);
+    used += tile.weight;
+  }
+}
+
+/// Column by column. If they cannot all be equally long, the first ones are shorter.
+void fillColumns(const QRectF& area, std::span<const Tile> tiles, size_t columns) {
+  const double share = 1.0 / static_cast<double>(columns);
+  for (size_t column = 0; column < columns; ++column) {
+    const size_t count = tiles.size() / (columns - column);
+    const double left = share * static_cast<double>(column);
+    fillColumn(partOf(area, left, 0, left + share, 1), tiles.first(count));
+    tiles = tiles.subspan(count);
+  }
+}
+
+bool isWide(const QRectF& area) { return area.width() > 1.3 * area.height(); }
+
+/// Takes the last tiles out, if they suit a strip.
+std::vector<Tile> takeLow(std::vector<Tile>& tiles, size_t count) {
+  if (count >= tiles.size() || !std::ranges::all_of(std::span(tiles).last(count), &Tile::low)) return {};
+  std::vector<Tile> low(tiles.end() - static_cast<ptrdiff_t>(count), tiles.end());
+  tiles.resize(tiles.size() - count);
+  return low;
+}
+
+/// Puts the strip along the bottom, and returns the rest.
+QRectF above(const QRectF& area, std::span<const Tile> strip, double share) {
+  if (strip.empty()) return area;
+  fillColumns(partOf(area, 0, 1 - share, 1, 1), strip, strip.size());
+  return partOf(area, 0, 0, 1, 1 - share);
+}
+
+size_t columnsFor(size_t tiles, size_t rows) {
+  return std::min((tiles + rows - 1) / rows, static_cast<size_t>(std::ceil(std::sqrt(tiles))));
+}
+
+}  // namespace
+
+QRectF partOf(const QRectF& area, double left, double top, double right, double bottom) {
+  return {area.left() + left * area.width(), area.top() + top * area.height(), (right - left) * area.width(),
+          (bottom - top) * area.height()};
+}
+
+void tileEvenly(const QRectF& area, std::span<const Tile> tiles) {
+  fillColumns(area, tiles, columnsFor(tiles.size(), isWide(area) ? 3 : 4));
+}
+
+QRectF tileAround(const QRectF& area, std::vector<Tile> tiles, const std::optional<Tile>& listing, bool stacked) {
+  const size_t count = tiles.size() + (listing ? 1 : 0);
+  if (count == 0) return area;
+  const bool wide = isWide(area);
+  const bool odd = count == 3 || count == 5 || count == 7;
+  const std::vector<Tile> strip = takeLow(tiles, stacked ? 0 : odd ? 1 : count == 8 ? 2 : 0);
+  const size_t rest = count - strip.size();
+  size_t columns = rest <= 2 || (stacked && rest == 3 && !listing) ? 1 : std::max<size_t>(columnsFor(rest, 3), 2);
+  if (!wide) columns = rest <= 3 ? rest : columnsFor(rest, 2);
+  if (listing) tiles.insert(tiles.begin() + static_cast<ptrdiff_t>(rest - (rest + columns - 1) / columns), *listing);
+
+  if (!wide) {
+    const QRectF upper = above(area, strip, 0.22);
+    const double share = rest > columns ? 0.42 : stacked ? 0.68 : 0.55;
+    fillColumns(partOf(upper, 0, share, 1, 1), tiles, columns);
+    return partOf(upper, 0, 0, 1, share);
+  }
+  const double alone = stacked || rest == 1 ? 0.66 : 0.62;
+  const double share = columns == 1 ? alone : columns == 2 ? 0.43 : 0.34;
+  fillColumns(partOf(area, share, 0, 1, 1), tiles, columns);
+  return above(partOf(area, 0, 0, share, 1), strip, 0.29);
+}
+
+}  // namespace crease
