@@ -1,10 +1,10 @@
 #include "views/board.h"
 
-#include "views/sheet.h"
+#include "views/tableau.h"
 
 namespace crease {
 
-Board::Board() : main_(std::make_unique<Sheet>()), beside_(std::make_unique<Sheet>()) {}
+Board::Board() : main_(std::make_unique<Tableau>()), beside_(std::make_unique<Tableau>()) {}
 Board::~Board() = default;
 
 void Board::paint(QPainter& painter, const QRectF& area, const Picture& picture, const Viewing& viewing) {

@@ -7,7 +7,7 @@
 
 namespace crease {
 
-class Sheet;
+class Tableau;
 
 /// Lays out and paints a picture. The window and the export both draw through it, so they agree.
 class Board {
@@ -32,8 +32,8 @@ class Board {
   [[nodiscard]] const std::string& failure() const;
 
  private:
-  std::unique_ptr<Sheet> main_;
-  std::unique_ptr<Sheet> beside_;
+  std::unique_ptr<Tableau> main_;
+  std::unique_ptr<Tableau> beside_;
   bool paired_ = false;
 };
 

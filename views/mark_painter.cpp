@@ -29,8 +29,8 @@ const Value& kept(std::map<const Mark*, Value>& store, const Mark* mark, const a
 
 }  // namespace
 
-MarkPainter::MarkPainter(QPainter& painter, const Stage& stage, const DepthMap& depth, Moment moment)
-    : painter_(painter), stage_(stage), depth_(depth), moment_(std::move(moment)), placer_(stage.plot) {}
+MarkPainter::MarkPainter(QPainter& painter, const Stage& stage, const DepthMap& depth, Playhead playhead)
+    : painter_(painter), stage_(stage), depth_(depth), playhead_(std::move(playhead)), placer_(stage.plot) {}
 
 void MarkPainter::paint(std::span<TracedLayer> layers) {
   paintPass(layers, true);
@@ -44,7 +44,7 @@ void MarkPainter::paintPass(std::span<TracedLayer> layers, bool areas) {
     traced_ = &traced;
     for (const Mark& mark : *traced.layer) {
       const bool area = std::holds_alternative<Raster>(mark.shape) || std::holds_alternative<Region>(mark.shape);
-      if (area != areas || !stage_.holds(mark) || !moment_.shows(mark)) continue;
+      if (area != areas || !stage_.holds(mark) || !playhead_.shows(mark)) continue;
       takeUp(mark);
       std::visit([this](const auto& shape) { this->draw(shape); }, mark.shape);
     }
@@ -99,7 +99,7 @@ void MarkPainter::draw(const Track& whole) {
   if (!stepped && stage_.dimension == 1 && stage_.space == onGraph) look_.width *= 1.5;
   const Tracing& tracing =
       kept(traced_->tracings, mark_, [&] { return trace(track, *projection_, depth_, 2.5 * radius); });
-  const double time = moment_.timeOn(track, mark_->index);
+  const double time = playhead_.timeOn(track, mark_->index);
   if (stage_.timed) strokePart(tracing, HUGE_VAL, false, QPen(translucent(look_.colour, 0.25), 0));
   stroke(tracing, time, !stepped && !stage_.timed && mark_->role == Role::Run && mark_->stroke != Stroke::Faint);
   if (mark_->stroke == Stroke::Faint) return;

@@ -24,7 +24,7 @@ struct TracedLayer {
 /// Paints the marks of any panel, by their shape and role.
 class MarkPainter {
  public:
-  MarkPainter(QPainter& painter, const Stage& stage, const DepthMap& depth, Moment moment);
+  MarkPainter(QPainter& painter, const Stage& stage, const DepthMap& depth, Playhead playhead);
 
   /// Paints the layers in order, but areas under all else, and handles and then labels above.
   void paint(std::span<TracedLayer> layers);
@@ -59,7 +59,7 @@ class MarkPainter {
   QPainter& painter_;
   const Stage& stage_;
   const DepthMap& depth_;
-  Moment moment_;
+  Playhead playhead_;
   LabelPlacer placer_;
   std::vector<const Mark*> labels_;
   std::vector<const Mark*> handles_;

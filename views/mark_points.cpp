@@ -42,11 +42,11 @@ void MarkPainter::draw(const Dots& dots) {
 
 void MarkPainter::draw(const Swarm& swarm) {
   if (swarm.frames.empty() || swarm.times.size() != swarm.frames.size()) return;
-  const auto passed = std::ranges::upper_bound(swarm.times, moment_.position()) - swarm.times.begin();
+  const auto passed = std::ranges::upper_bound(swarm.times, playhead_.position()) - swarm.times.begin();
   const auto before = std::max<ptrdiff_t>(passed - 1, 0);
   const auto after = std::min(passed, std::ssize(swarm.times) - 1);
   const double span = swarm.times[after] - swarm.times[before];
-  const double share = span > 0 ? (moment_.position() - swarm.times[before]) / span : 0;
+  const double share = span > 0 ? (playhead_.position() - swarm.times[before]) / span : 0;
 
   const size_t count = std::min(swarm.frames[before].size(), swarm.frames[after].size());
   const double radius = speckRadius(count, stage_.style.unit);

@@ -27,7 +27,7 @@ void Panel::paint(QPainter& painter, const Picture& picture, const Viewing& view
           .area = area,
           .landscape = picture.landscape};
   frame(key, picture, viewing);
-  moment_ = Moment(picture, viewing.position);
+  playhead_ = Playhead(picture, viewing.position);
   // A smooth image that is already there is no slower than a rough one.
   const bool rough = std::exchange(key.rough, key.rough && key_.rough);
   if (key != key_) {
@@ -40,19 +40,19 @@ void Panel::paint(QPainter& painter, const Picture& picture, const Viewing& view
   painter.save();
   painter.setClipRect(area, Qt::IntersectClip);
   style.vector ? paintBackdrop(painter) : painter.drawImage(area.topLeft(), backdrop_);
-  paintBetween(painter, picture, moment_);
+  paintBetween(painter, picture, playhead_);
   std::vector<TracedLayer> older = std::exchange(overlays_, {});
   for (const Layer& layer : picture.overlays) {
     const auto kept = std::ranges::find(older, layer, &TracedLayer::source);
     overlays_.push_back(kept == older.end() ? TracedLayer{layer ? adapted(layer) : layer, layer} : std::move(*kept));
   }
-  MarkPainter(painter, key_.stage, depth_, moment_).paint(overlays_);
+  MarkPainter(painter, key_.stage, depth_, playhead_).paint(overlays_);
   painter.restore();
 }
 
 std::optional<QPointF> Panel::pixelOf(const Mark& mark, const Vec& point) const {
   const Projection& projection = stage().projectionOf(mark);
-  if (!holds(mark) || !moment_.shows(mark) || !projection.shows(point)) return {};
+  if (!holds(mark) || !playhead_.shows(mark) || !projection.shows(point)) return {};
   return projection.pixel(point);
 }
 

@@ -70,7 +70,7 @@ class Panel {
   virtual void paintUnder(QPainter& painter, const Key& key) = 0;
   virtual void paintOver(QPainter& /*painter*/, const Key& /*key*/) {}
   /// Paints in every frame, on the kept image and under the overlays.
-  virtual void paintBetween(QPainter& /*painter*/, const Picture& /*picture*/, const Moment& /*moment*/) {}
+  virtual void paintBetween(QPainter& /*painter*/, const Picture& /*picture*/, const Playhead& /*playhead*/) {}
   /// What the mark painter is given in place of a layer, for a panel that draws some marks itself.
   [[nodiscard]] virtual Layer adapted(const Layer& layer) const { return layer; }
   [[nodiscard]] const Key& key() const { return key_; }
@@ -85,7 +85,7 @@ class Panel {
 
   Space space_;
   Key key_;
-  Moment moment_;
+  Playhead playhead_;
   QImage backdrop_;
   std::vector<TracedLayer> overlays_;
 };

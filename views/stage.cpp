@@ -10,18 +10,18 @@ constexpr double instant = 1e-7;
 
 }  // namespace
 
-Moment::Moment(const Picture& picture, double position) : position_(position), length_(picture.length) {
+Playhead::Playhead(const Picture& picture, double position) : position_(position), length_(picture.length) {
   forEachMark(picture, [this](const Mark& mark) {
     if (std::holds_alternative<Listing>(mark.shape) && shows(mark)) phases_[mark.index] = mark.when;
   });
 }
 
-bool Moment::shows(const Mark& mark) const {
+bool Playhead::shows(const Mark& mark) const {
   const bool lastsToTheEnd = position_ >= length_ - instant && mark.when.hi >= length_ - instant;
   return mark.when.lo <= position_ + instant && (position_ + instant < mark.when.hi || lastsToTheEnd);
 }
 
-double Moment::timeOn(const Track& track, int run) const {
+double Playhead::timeOn(const Track& track, int run) const {
   const auto phase = phases_.find(run);
   if (!track.stepped || phase == phases_.end() || !std::isfinite(phase->second.hi - phase->second.lo)) return position_;
   const auto next = std::ranges::upper_bound(track.stops, position_, {}, [&](int stop) { return track.times[stop]; });

@@ -36,10 +36,10 @@ struct Stage {
 };
 
 /// A position on a picture's timeline.
-class Moment {
+class Playhead {
  public:
-  Moment() = default;
-  Moment(const Picture& picture, double position);
+  Playhead() = default;
+  Playhead(const Picture& picture, double position);
 
   [[nodiscard]] double position() const { return position_; }
   /// What lasts until the end of the timeline still shows there.

@@ -47,7 +47,7 @@ void LinePanel::paintUnder(QPainter& painter, const Key& key) {
   axes.paintFrame(painter, key.area, "");
 }
 
-void LinePanel::paintBetween(QPainter& painter, const Picture& picture, const Moment& /*moment*/) {
+void LinePanel::paintBetween(QPainter& painter, const Picture& picture, const Playhead& /*playhead*/) {
   paintProbeLine(painter, stage(), picture);
 }
 
@@ -76,7 +76,7 @@ void SlopesPanel::paintUnder(QPainter& painter, const Key& key) {
   axes.paintFrame(painter, key.area, "Subgradients at each point");
 }
 
-void SlopesPanel::paintBetween(QPainter& painter, const Picture& picture, const Moment& /*moment*/) {
+void SlopesPanel::paintBetween(QPainter& painter, const Picture& picture, const Playhead& /*playhead*/) {
   paintProbeLine(painter, stage(), picture);
 }
 

@@ -14,7 +14,7 @@ class LinePanel final : public Panel {
  private:
   void frame(Key& key, const Picture& picture, const Viewing& viewing) override;
   void paintUnder(QPainter& painter, const Key& key) override;
-  void paintBetween(QPainter& painter, const Picture& picture, const Moment& moment) override;
+  void paintBetween(QPainter& painter, const Picture& picture, const Playhead& playhead) override;
 };
 
 /// The graph of x ↦ ∂f(x). Marks of gradient space stand above the probe.
@@ -25,7 +25,7 @@ class SlopesPanel final : public Panel {
  private:
   void frame(Key& key, const Picture& picture, const Viewing& viewing) override;
   void paintUnder(QPainter& painter, const Key& key) override;
-  void paintBetween(QPainter& painter, const Picture& picture, const Moment& moment) override;
+  void paintBetween(QPainter& painter, const Picture& picture, const Playhead& playhead) override;
 
   Extent extent_;
 };

@@ -100,9 +100,9 @@ void PlotPanel::paintUnder(QPainter& painter, const Key& key) {
   axes.paintFrame(painter, key.area, key.title);
 }
 
-void PlotPanel::paintBetween(QPainter& painter, const Picture& picture, const Moment& moment) {
-  if (plot_.timed && moment.position() < picture.length)
-    paintUpright(painter, stage(), moment.position(), stage().style.theme->muted);
+void PlotPanel::paintBetween(QPainter& painter, const Picture& picture, const Playhead& playhead) {
+  if (plot_.timed && playhead.position() < picture.length)
+    paintUpright(painter, stage(), playhead.position(), stage().style.theme->muted);
 }
 
 }  // namespace crease

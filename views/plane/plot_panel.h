@@ -15,7 +15,7 @@ class PlotPanel final : public Panel {
  private:
   void frame(Key& key, const Picture& picture, const Viewing& viewing) override;
   void paintUnder(QPainter& painter, const Key& key) override;
-  void paintBetween(QPainter& painter, const Picture& picture, const Moment& moment) override;
+  void paintBetween(QPainter& painter, const Picture& picture, const Playhead& playhead) override;
 
   /// The range of an axis, from that of the marks along it.
   [[nodiscard]] Range rangeAlong(int axis, Range held, const Picture& picture) const;

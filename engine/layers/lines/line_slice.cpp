@@ -68,7 +68,8 @@ std::string slopesAtProbe(const LayerQuery& query, const Vec& direction) {
     const auto slope = [&](double side) {
       const Vec gradient = germ->toward({{side * direction, 4 * Rounded::unit}}).gradient;
       const double product = gradient.dot(direction);
-      return roundedText(std::abs(product) > 1e-14 * gradient.norm() ? product : 0, 3);
+      const double shown = std::abs(product) > 1e-14 * gradient.norm() ? product : 0;
+      return (shown < 0 ? "−" : "") + roundedText(std::abs(shown), 3);
     };
     const std::string before = slope(-1);
     const std::string after = slope(1);

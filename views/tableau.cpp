@@ -1,4 +1,4 @@
-#include "views/sheet.h"
+#include "views/tableau.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace crease {
 
-Contents Sheet::prepare(const QRectF& area, double ratio, const Picture& picture, const Viewing& viewing) {
+Contents Tableau::prepare(const QRectF& area, double ratio, const Picture& picture, const Viewing& viewing) {
   const std::tuple subject(area, viewing.view, picture.title, picture.dimension, picture.overlays.size(),
                            picture.legend.size());
   const bool afresh = std::exchange(subject_, subject) != subject;
@@ -21,15 +21,15 @@ Contents Sheet::prepare(const QRectF& area, double ratio, const Picture& picture
   const Layout bare = layOut(area, ratio, viewing.view, 0);
   style_ = {&themeNamed(viewing.theme), bare.unit, ratio, viewing.vector, viewing.transparent};
 
-  const Moment moment(picture, viewing.position);
+  const Playhead playhead(picture, viewing.position);
   notePlots(picture);
-  noteListing(picture, moment);
-  noteCaptions(picture, moment);
+  noteListing(picture, playhead);
+  noteCaptions(picture, playhead);
   contents_.captionHeight = captions_.reserve(bare.captions.width(), settled_, true);
   return contents_;
 }
 
-void Sheet::notePlots(const Picture& picture) {
+void Tableau::notePlots(const Picture& picture) {
   forEachMark(picture, [this](const Mark& mark) {
     contents_.chart = contents_.chart || ((mark.spaces & onChart) != 0 && std::holds_alternative<Track>(mark.shape));
     const auto* plot = std::get_if<Plot>(&mark.shape);
@@ -41,29 +41,29 @@ void Sheet::notePlots(const Picture& picture) {
 }
 
 /// The first listing that is showing. When none is, the last one stays, with no line lit.
-void Sheet::noteListing(const Picture& picture, const Moment& moment) {
+void Tableau::noteListing(const Picture& picture, const Playhead& playhead) {
   const Mark* chosen = nullptr;
   forEachMark(picture, [&](const Mark& mark) {
     const auto* listing = std::get_if<Listing>(&mark.shape);
     if (listing == nullptr) return;
     contents_.listingLines = std::max(contents_.listingLines, static_cast<int>(listing->lines.size()));
-    if (chosen == nullptr || (!moment.shows(*chosen) && moment.shows(mark))) chosen = &mark;
+    if (chosen == nullptr || (!playhead.shows(*chosen) && playhead.shows(mark))) chosen = &mark;
   });
   if (chosen != nullptr) {
     listing_ = std::get<Listing>(chosen->shape);
     listedRun_ = chosen->index;
   }
-  if (chosen == nullptr || !moment.shows(*chosen)) {
+  if (chosen == nullptr || !playhead.shows(*chosen)) {
     listing_.lit = -1;
     listing_.numbers.clear();
   }
 }
 
-void Sheet::noteCaptions(const Picture& picture, const Moment& moment) {
+void Tableau::noteCaptions(const Picture& picture, const Playhead& playhead) {
   std::vector<const Mark*> general;
   std::map<std::string, std::vector<const Mark*>> ofPlots;
   forEachMark(picture, [&](const Mark& mark) {
-    if (!std::holds_alternative<Caption>(mark.shape) || !moment.shows(mark)) return;
+    if (!std::holds_alternative<Caption>(mark.shape) || !playhead.shows(mark)) return;
     if ((mark.spaces & onPlot) != 0 && std::ranges::count(contents_.plots, mark.plot, &Contents::Slot::name) > 0) {
       ofPlots[mark.plot].push_back(&mark);
     } else if (viewing_.view != "charts" || (mark.role != Role::Clarke && mark.role != Role::MinNorm)) {
@@ -81,7 +81,7 @@ void Sheet::noteCaptions(const Picture& picture, const Moment& moment) {
   for (const Contents::Slot& slot : contents_.plots) plots_[slot.name].captions.set(ofPlots[slot.name], smaller);
 }
 
-void Sheet::paint(QPainter& painter, const Picture& picture, const Contents& contents) {
+void Tableau::paint(QPainter& painter, const Picture& picture, const Contents& contents) {
   layout_ = layOut(area_, style_.ratio, viewing_.view, static_cast<int>(picture.legend.size()), contents);
   paintHeader(painter, picture);
   shown_.clear();
@@ -95,7 +95,7 @@ void Sheet::paint(QPainter& painter, const Picture& picture, const Contents& con
   captions_.paint(painter, layout_.captions);
 }
 
-Panel& Sheet::panelFor(Space space) {
+Panel& Tableau::panelFor(Space space) {
   switch (space) {
     case onMap: return map_;
     case onSlopes: return slopes_;
@@ -107,7 +107,7 @@ Panel& Sheet::panelFor(Space space) {
   return graph_;
 }
 
-void Sheet::paintHeader(QPainter& painter, const Picture& picture) {
+void Tableau::paintHeader(QPainter& painter, const Picture& picture) {
   std::vector<std::string> words{picture.title, picture.formula};
   for (const LegendEntry& entry : picture.legend) words.insert(words.end(), {entry.name, entry.outcome});
   header_.paint(painter, layout_.heading.united(layout_.legend), style_, std::move(words), [&](QPainter& header) {
@@ -116,7 +116,7 @@ void Sheet::paintHeader(QPainter& painter, const Picture& picture) {
   });
 }
 
-void Sheet::paintPlot(QPainter& painter, const Picture& picture, CaptionedPlot& plot, QRectF area) {
+void Tableau::paintPlot(QPainter& painter, const Picture& picture, CaptionedPlot& plot, QRectF area) {
   const auto onPixels = [this](double length) { return std::ceil(length * style_.ratio) / style_.ratio; };
   QRectF foot = area.adjusted(onPixels(14 * style_.unit), 0, 0, 0);
   foot.setTop(area.bottom() -
@@ -126,7 +126,7 @@ void Sheet::paintPlot(QPainter& painter, const Picture& picture, CaptionedPlot& 
   plot.captions.paint(painter, foot);
 }
 
-void Sheet::paintCode(QPainter& painter) {
+void Tableau::paintCode(QPainter& painter) {
   std::vector<std::string> words = listing_.lines;
   words.insert(words.end(),
                {listing_.title, listing_.numbers, std::to_string(listing_.lit), std::to_string(listedRun_)});
@@ -135,13 +135,13 @@ void Sheet::paintCode(QPainter& painter) {
   });
 }
 
-const Panel* Sheet::panel(Space space) const { return shown_.contains(space) ? shown_.at(space) : nullptr; }
+const Panel* Tableau::panel(Space space) const { return shown_.contains(space) ? shown_.at(space) : nullptr; }
 
-const Panel* Sheet::plot(const std::string& name) const {
+const Panel* Tableau::plot(const std::string& name) const {
   return layout_.plots.contains(name) ? &plots_.at(name).panel : nullptr;
 }
 
-const Panel* Sheet::panelAt(QPointF pixel) const {
+const Panel* Tableau::panelAt(QPointF pixel) const {
   for (const auto& [space, area] : layout_.panels) {
     if (area.contains(pixel)) return panel(space);
   }
@@ -151,6 +151,6 @@ const Panel* Sheet::panelAt(QPointF pixel) const {
   return nullptr;
 }
 
-const std::string& Sheet::failure() const { return graph_.failure(); }
+const std::string& Tableau::failure() const { return graph_.failure(); }
 
 }  // namespace crease

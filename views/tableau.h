@@ -10,7 +10,7 @@
 namespace crease {
 
 /// One problem's share of a board: its heading, panels and captions.
-class Sheet {
+class Tableau {
  public:
   /// Finds what the picture needs room for. What has only just gone keeps its room, so that nothing jumps about.
   Contents prepare(const QRectF& area, double ratio, const Picture& picture, const Viewing& viewing);
@@ -30,8 +30,8 @@ class Sheet {
   };
 
   void notePlots(const Picture& picture);
-  void noteListing(const Picture& picture, const Moment& moment);
-  void noteCaptions(const Picture& picture, const Moment& moment);
+  void noteListing(const Picture& picture, const Playhead& playhead);
+  void noteCaptions(const Picture& picture, const Playhead& playhead);
   Panel& panelFor(Space space);
   void paintHeader(QPainter& painter, const Picture& picture);
   void paintPlot(QPainter& painter, const Picture& picture, CaptionedPlot& plot, QRectF area);
