@@ -4,6 +4,8 @@
 #include <unordered_map>
 
 #include "engine/calculus/clarke.h"
+#include "engine/calculus/rules/direction_graph.h"
+#include "engine/convex/min_norm.h"
 
 namespace crease {
 namespace {
@@ -27,16 +29,9 @@ class SupportWriter {
   }
 
  private:
-  int plus(int sum, Rounded weight, int node) {
-    return weight.value == 0 ? sum
-                             : graph_.binary(Op::Add, sum, graph_.binary(Op::Multiply, graph_.constant(weight), node));
-  }
-
   Supports of(int slot) {
     if (const auto known = supports_.find(slot); known != supports_.end()) return known->second;
-    int linear = graph_.constant(0);
-    for (int axis = 0; axis < maxDimension; ++axis)
-      linear = plus(linear, first_.normal(slot)[axis], graph_.input(axis));
+    const int linear = graph_.linear(first_.normal(slot));
     return {linear, graph_.unary(Op::Negate, linear)};
   }
 
@@ -44,8 +39,9 @@ class SupportWriter {
     Supports sum{graph_.constant(0), graph_.constant(0)};
     for (const auto& [operand, weight] : first_.termsOf(slot)) {
       const Supports part = of(operand);
-      sum = weight.value > 0 ? Supports{plus(sum.up, weight, part.up), plus(sum.down, weight, part.down)}
-                             : Supports{plus(sum.up, -weight, part.down), plus(sum.down, -weight, part.up)};
+      sum = weight.value > 0
+                ? Supports{graph_.plus(sum.up, weight, part.up), graph_.plus(sum.down, weight, part.down)}
+                : Supports{graph_.plus(sum.up, -weight, part.down), graph_.plus(sum.down, -weight, part.up)};
     }
     return sum;
   }
@@ -57,20 +53,51 @@ class SupportWriter {
       const Supports b = of(node.b);
       return {graph_.max(a.up, b.up), graph_.max(a.down, b.down)};
     }
-    int sum = graph_.constant(0);
+    std::vector<int> reaches;
     for (const Seam& seam : first_.tape().seamsOf(slot)) {
       const Supports term = of(seam.function);
-      const int reach = graph_.abs(supports_.contains(seam.function) ? graph_.max(term.up, term.down) : term.up);
-      sum = graph_.binary(Op::Add, sum, graph_.power(reach, graph_.constant(node.constant)));
+      reaches.push_back(supports_.contains(seam.function) ? graph_.max(term.up, term.down) : term.up);
     }
-    const int length = graph_.power(sum, graph_.constant(1 / node.constant.value));
+    const int length = graph_.length(reaches, node.constant);
     return {length, length};
   }
 
   const Linearization& first_;
-  Graph graph_;
+  DirectionGraph graph_;
   std::unordered_map<int, Supports> supports_;
 };
+
+Ray plus(const Ray& sum, Rounded weight, const Ray& part) {
+  return {sum[0] + chain(weight, part[0]), sum[1] + chain(weight, part[1]), sum[2] + chain(weight, part[2])};
+}
+
+Ray pullBack(const Linearization& first, double reluSlope) {
+  const Tape& tape = first.tape();
+  struct Pool {
+    Ray gradient;
+    double count = 1;  ///< How many arguments of one max or min are tied in it.
+  };
+  std::unordered_map<int, Pool> pools;
+  const auto of = [&](int slot) { return pools.contains(slot) ? pools.at(slot) : Pool{first.normal(slot)}; };
+  for (const int slot : first.steps()) {
+    const Node& node = tape[slot];
+    Pool own;
+    for (const auto& [operand, weight] : first.termsOf(slot))
+      own = {plus(own.gradient, weight, of(operand).gradient), of(operand).count};
+    if (first.tied(slot) && isSwitch(node.op)) {
+      const Pool a = of(node.a);
+      const Pool b = of(node.b);
+      const double count = a.count + b.count;
+      const Rounded share = Rounded::typed(node.op == Op::If         ? 0
+                                           : node.tie == Tie::Second ? reluSlope
+                                                                     : a.count / count);
+      own = {plus(plus({}, share, a.gradient), Rounded(1) - share, b.gradient), count};
+    }
+    if (node.tie != Tie::Pooled) own.count = 1;
+    pools[slot] = own;
+  }
+  return of(tape.size() - 1).gradient;
+}
 
 }  // namespace
 
@@ -82,33 +109,17 @@ Subdifferential formalSet(const Linearization& first, int dimension) {
   return clarkeSet(Linearization(support, values, {{Ray()}}), values, dimension);
 }
 
-Vec backpropagate(const Linearization& first, double reluSlope) {
-  const Tape& tape = first.tape();
-  struct Pool {
-    Vec gradient = Vec::Zero();
-    double count = 1;  ///< How many arguments of one max or min are tied in it.
-  };
-  std::unordered_map<int, Pool> pools;
-  const auto of = [&](int slot) { return pools.contains(slot) ? pools.at(slot) : Pool{valuesOf(first.normal(slot))}; };
-  for (const int slot : first.steps()) {
-    const Node& node = tape[slot];
-    Pool own;
-    for (const auto& [operand, weight] : first.termsOf(slot)) {
-      own.gradient += weight.value * of(operand).gradient;
-      own.count = of(operand).count;
-    }
-    if (first.tied(slot) && isSwitch(node.op)) {
-      const Pool a = of(node.a);
-      const Pool b = of(node.b);
-      const double count = a.count + b.count;
-      own = node.op == Op::If         ? b
-            : node.tie == Tie::Second ? Pool{reluSlope * a.gradient + (1 - reluSlope) * b.gradient}
-                                      : Pool{(a.count * a.gradient + b.count * b.gradient) / count, count};
-    }
-    if (node.tie != Tie::Pooled) own.count = 1;
-    pools[slot] = own;
-  }
-  return of(tape.size() - 1).gradient;
+Vec backpropagate(const Linearization& first, double reluSlope) { return valuesOf(pullBack(first, reluSlope)); }
+
+bool backpropagatesSubgradient(const Linearization& first, double reluSlope, const Subdifferential& clarke) {
+  // For a regular function the rules are exact.
+  if (first.regularity() != 0) return true;
+  const Ray gradient = pullBack(first, reluSlope);
+  const Box extent = Box::around(clarke.vertices);
+  double tolerance =
+      1e-12 * std::max(largest(extent.lo), largest(extent.hi)) + (clarke.curved ? 1e-3 * largest(extent.size()) : 0);
+  for (const Rounded& part : gradient) tolerance += 8 * part.error;
+  return distanceToHull(valuesOf(gradient), clarke.vertices) <= tolerance;
 }
 
 Vec backpropagation(const Tape& tape, const Vec& point, double reluSlope) {

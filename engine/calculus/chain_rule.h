@@ -14,8 +14,11 @@ Subdifferential formalSet(const Linearization& first, int dimension);
 /// corner, the mean at a tie of max or min, and the branch that an `if` takes.
 Vec backpropagate(const Linearization& first, double reluSlope = 0);
 
-/// The same as an oracle, which away from the seams costs two evaluations. Like the real thing it refuses nothing:
-/// where the function or its slope is undefined, the result is not finite.
+/// Whether that gradient lies in the Clarke set, to within its rounding.
+bool backpropagatesSubgradient(const Linearization& first, double reluSlope, const Subdifferential& clarke);
+
+/// Backpropagation as an oracle, which away from the seams costs two evaluations. Like the real thing it refuses
+/// nothing: where the function or its slope is undefined, the result is not finite.
 Vec backpropagation(const Tape& tape, const Vec& point, double reluSlope = 0);
 
 }  // namespace crease

@@ -42,14 +42,14 @@ bool blurred(const Approach& approach) {
 
 class Explorer {
  public:
-  Explorer(const Linearization& first, const std::vector<Rounded>& values, int dimension)
+  Explorer(const Linearization& first, const std::vector<Rounded>& values, int dimension, bool hidden)
       : first_(std::make_shared<Linearization>(first)), values_(values), dimension_(dimension) {
     const Tape& tape = first.tape();
     for (const int slot : first.steps()) {
       if (!first.tied(slot)) continue;
       for (const Seam& seam : tape.seamsOf(slot)) degree_ = std::max(degree_, tape.degreeOf(seam.function));
     }
-    goesDeeper_ = dimension > 1 && degree_ > 1 && first.regularity() == 0;
+    goesDeeper_ = dimension > 1 && degree_ > 1 && hidden;
     if (goesDeeper_) findRamification();
   }
 
@@ -69,6 +69,27 @@ class Explorer {
     if (largest(set.minNorm) <= 2 * error_) set.minNorm.setZero();
     set.exact = !set.curved && (complete_ || holdsEveryBranch(set.vertices, tolerance));
     return set;
+  }
+
+  LimitingGradients limits() {
+    Budget budget(cellOperations);
+    explore(first_, budget);
+    LimitingGradients limits{.complete = complete_};
+    const double tolerance = 4 * error_ + 1e-12 * size(gradients_);
+    std::vector<Vec> points = flat_;
+    for (const CurvedCell& cell : curved_) {
+      const std::vector<Vec> traced = cell.gradients();
+      if (affineBasis(traced, tolerance).empty()) {
+        points.push_back(traced.front());
+      } else {
+        limits.traced.insert(limits.traced.end(), traced.begin(), traced.end());
+      }
+    }
+    for (const Vec& point : points) {
+      if (std::ranges::none_of(limits.points, [&](const Vec& known) { return largest(known - point) <= tolerance; }))
+        limits.points.push_back(point);
+    }
+    return limits;
   }
 
  private:
@@ -103,6 +124,7 @@ class Explorer {
         curved.push_back(raysOf(corners, dimension_));
       } else {
         record(level->gradient());
+        flat_.push_back(gradients_.back());
       }
     });
     complete_ = complete_ && finished && level->reliable();
@@ -229,6 +251,7 @@ class Explorer {
   Budget curvedBudget_{curvedOperations};
 
   std::vector<Vec> gradients_;
+  std::vector<Vec> flat_;  ///< Those of the cells that are not curved.
   std::vector<CurvedCell> curved_;
   double error_ = 0;
   bool complete_ = true;
@@ -241,8 +264,14 @@ class Explorer {
 }  // namespace
 
 Subdifferential clarkeSet(const Linearization& first, const std::vector<Rounded>& values, int dimension) {
-  if (!first.steps().empty()) return Explorer(first, values, dimension).run();
+  if (!first.steps().empty()) return Explorer(first, values, dimension, first.regularity() == 0).run();
   return {{valuesOf(first.gradient())}, valuesOf(first.gradient())};
+}
+
+LimitingGradients limitingGradients(const Linearization& first, const std::vector<Rounded>& values, int dimension,
+                                    bool hidden) {
+  if (!first.steps().empty()) return Explorer(first, values, dimension, hidden).limits();
+  return {{valuesOf(first.gradient())}, {}};
 }
 
 }  // namespace crease

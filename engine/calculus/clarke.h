@@ -12,4 +12,15 @@ namespace crease {
 /// as one.
 Subdifferential clarkeSet(const Linearization& first, const std::vector<Rounded>& values, int dimension);
 
+/// The limits of gradients at a point. The Clarke set is their hull.
+struct LimitingGradients {
+  std::vector<Vec> points;  ///< One for each piece whose gradient has a limit.
+  std::vector<Vec> traced;  ///< Samples of those that fill a curve or a surface, at a cone's tip.
+  bool complete = true;
+};
+
+/// Without the `hidden` pieces, which lie between tangent kinks, these are the lexicographic subgradients.
+LimitingGradients limitingGradients(const Linearization& first, const std::vector<Rounded>& values, int dimension,
+                                    bool hidden);
+
 }  // namespace crease

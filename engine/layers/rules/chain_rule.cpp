@@ -1,31 +1,48 @@
-#include "engine/basics/text.h"
-#include "engine/layers/drawing.h"
-#include "engine/layers/optional_layers.h"
+#include "engine/calculus/chain_rule.h"
+
+#include "engine/calculus/rules/expansion.h"
+#include "engine/layers/rules/telling.h"
 
 namespace crease {
 namespace {
 
+ChainRule rulesAt(const LayerQuery& query) {
+  const double slope = reluSlopeOf(query);
+  const Expansion local(query.problem, query.point);
+  const Subdifferential clarke = local.germ->clarke();
+  return {local.germ->chainRule(clarke).formal, backpropagate(local.first, slope),
+          backpropagatesSubgradient(local.first, slope, clarke)};
+}
+
 std::vector<Mark> marks(const LayerQuery& query) {
-  const std::unique_ptr<Germ> germ = query.objective.germAt(Site::at(query.point));
-  const ChainRule rules = germ->chainRule(germ->clarke());
-  const Caption verdict{"b = " + pointText(coordinatesOf(rules.backpropagation, query.dimension), 3),
-                        rules.inClarke ? "by backpropagation is in ∂f" : "by backpropagation is not in ∂f"};
+  const ChainRule rules = rulesAt(query);
+  const Role role = rules.inClarke ? Role::ChainRule : Role::Warning;
+  return {{"formal", inGradientSpace, Role::ChainRule, ConvexSet{rules.formal.vertices, rules.formal.curved}},
+          caption("formal caption", Role::ChainRule, "D", "by the chain rule " + shapeOf(rules.formal)),
+          {"backpropagation", inGradientSpace, role,
+           Dots{{rules.backpropagation}, rules.inClarke ? Glyph::Disc : Glyph::Cross}},
+          {"backpropagation label", inGradientSpace, role, Label{rules.backpropagation, "b"}},
+          caption("backpropagation caption", role, "b = " + pointTex(rules.backpropagation, query.dimension),
+                  rules.inClarke ? "by backpropagation is in ∂f" : "by backpropagation is not in ∂f")};
+}
+
+Facts facts(const LayerQuery& query) {
+  const ChainRule rules = rulesAt(query);
   return {
-      {"formal", inGradientSpace, Role::ChainRule, ConvexSet{rules.formal.vertices, rules.formal.curved}},
-      {"formal caption", inGradientSpace, Role::ChainRule, Caption{"D", "by the chain rule " + shapeOf(rules.formal)}},
-      {"backpropagation", inGradientSpace, Role::ChainRule, Dots{{rules.backpropagation}}},
-      {"backpropagation label", inGradientSpace, Role::ChainRule, Label{rules.backpropagation, "b"}},
-      {"backpropagation caption", inGradientSpace, Role::ChainRule, verdict}};
+      {"chain_rule",
+       Facts{{"relu_slope", reluSlopeOf(query)}, {"gradient", rules.backpropagation}, {"in_clarke", rules.inClarke}}}};
 }
 
 }  // namespace
 
 OptionalLayer chainRuleLayer() {
-  return {"chain-rule",
-          "Chain rule",
-          "What the rules give for this spelling, and what backpropagation returns.",
-          Role::ChainRule,
-          {{usesProbe, marks}}};
+  return {.name = "chain-rule",
+          .title = "Chain rule",
+          .meaning = "What the rules give for this spelling, and what backpropagation returns.",
+          .role = Role::ChainRule,
+          .parts = {{usesProbe, marks}},
+          .options = {reluSlopeOption()},
+          .facts = facts};
 }
 
 }  // namespace crease
