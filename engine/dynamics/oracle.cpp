@@ -6,6 +6,7 @@
 
 #include "engine/basics/limits.h"
 #include "engine/basics/text.h"
+#include "engine/calculus/chain_rule.h"
 #include "engine/convex/min_norm.h"
 
 namespace crease {
@@ -77,16 +78,22 @@ Oracle::Oracle(const RunRequest& request, Part Problem::* part)
       picks_(std::make_shared<Picks>(parsePicks(request.settings.at("picks"), request.problem->dimension))) {
   const std::vector<std::string> names = kindNames();
   kind_ = static_cast<Kind>(std::ranges::find(names, request.settings.at("oracle")) - names.begin());
+  const int node = (batch_.get()->*part_).node;
+  if (kind_ == Kind::Autodiff && !sampled() && node >= 0) tape_ = std::make_shared<const Tape>(*batch_->graph, node);
 }
 
 std::vector<std::string> Oracle::lines(const std::vector<std::string>& own, const std::string& where) const {
   const std::array forms{"g ∈ ∂{}({})", R"(g = \text{{the shortest vector of }}∂{}({}))",
                          R"(g = \text{{a random element of }}∂{}({}))", R"(g = \operatorname{{backprop}}{}({}))"};
-  std::vector<std::string> lines;
-  if (sampled()) lines.push_back(batches_.line());
-  lines.push_back(fmt::format(fmt::runtime(forms.at(static_cast<size_t>(kind_))), sampled() ? "f_{S}" : "f", where));
+  std::vector<std::string> lines =
+      afterBatch({fmt::format(fmt::runtime(forms.at(static_cast<size_t>(kind_))), sampled() ? "f_{S}" : "f", where)});
   lines.insert(lines.end(), own.begin(), own.end());
   return lines;
+}
+
+std::vector<std::string> Oracle::afterBatch(std::vector<std::string> own) const {
+  if (sampled()) own.insert(own.begin(), batches_.line());
+  return own;
 }
 
 void Oracle::draw(Step& step, int line) {
@@ -107,13 +114,23 @@ Subgradient Oracle::ask(Step& step, const Vec& point, int first) {
 Subgradient Oracle::at(Step& step, const Vec& point) const {
   const Objective& f = function();
   if (kind_ == Kind::Lexicographic) return step.subgradientOf(f, point);
+  if (kind_ == Kind::Autodiff) return backpropagated(step, point);
   step.charge(1, 20 * f.cost() + 200);
   const std::unique_ptr<Germ> germ = f.germAt(Site::at(point));
   const Subdifferential set = germ->clarke();
-  if (kind_ == Kind::Autodiff) return {germ->value(), germ->chainRule(set).backpropagation};
   if (!set.exact) step.noteDoubt(fmt::format("At k = {} only a part of the subdifferential is known.", step.k));
   return {germ->value(),
           kind_ == Kind::MinNorm ? set.minNorm : randomElement(set.vertices, step.dimension, step.random())};
+}
+
+Subgradient Oracle::backpropagated(Step& step, const Vec& point) const {
+  const Part& part = batch_.get()->*part_;
+  if (part.node < 0) throw InputError("Backpropagation needs a formula, so it cannot run on an envelope.");
+  step.charge(1, (tape_ ? 6 : 30) * part->cost() + 50);
+  const Vec gradient = tape_ ? backpropagation(*tape_, point) : backpropagation(Tape(*batch_->graph, part.node), point);
+  if (gradient.allFinite()) return {part->value(point), gradient};
+  (void)part->subgradient(point);  // Its error names the operation at fault.
+  throw DomainError("Backpropagation gives no finite gradient at this point.");
 }
 
 Subgradient Oracle::picked(Step& step, const Vec& point) const {
@@ -133,12 +150,16 @@ Subgradient Oracle::picked(Step& step, const Vec& point) const {
   return answer;
 }
 
-void Oracle::show(Phase& phase, const Vec& point, const Vec& taken) const {
+void Oracle::offer(Phase& phase, const Vec& point, const Vec& taken) const {
   const Subdifferential set = setAt(function(), point);
   if (set.vertices.size() > 1) {
     phase.hull(Role::Clarke, set.vertices).curved = set.curved;
     phase.choice = {set.vertices, taken};
   }
+}
+
+void Oracle::show(Phase& phase, const Vec& point, const Vec& taken) const {
+  offer(phase, point, taken);
   phase.vector(Role::Sample, taken, "g");
 }
 

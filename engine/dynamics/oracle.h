@@ -7,6 +7,8 @@
 
 namespace crease {
 
+class Tape;
+
 /// Subgradients that the user has chosen, by step. The setting `picks` spells them `0: 0.5, 1; 7: -1, 0`.
 using Picks = std::map<int, Vec>;
 Picks parsePicks(std::string_view text, int dimension);
@@ -28,8 +30,11 @@ class Oracle {
   /// Its lines of pseudo-code, followed by the method's own. `where` is the point that it is asked about, in TeX.
   [[nodiscard]] std::vector<std::string> lines(const std::vector<std::string>& own,
                                                const std::string& where = "x") const;
+  /// The same without the line that takes g, for a method that has its own words for that.
+  [[nodiscard]] std::vector<std::string> afterBatch(std::vector<std::string> own) const;
+  [[nodiscard]] int batchLines() const { return sampled() ? 1 : 0; }
   /// The number of the first of the method's own lines.
-  [[nodiscard]] int ownLine() const { return sampled() ? 2 : 1; }
+  [[nodiscard]] int ownLine() const { return batchLines() + 1; }
   [[nodiscard]] bool sampled() const { return batches_.sampled(); }
 
   /// A step's one question: draws the batch, takes the subgradient, and tells both, from line `first` on.
@@ -41,7 +46,9 @@ class Oracle {
   [[nodiscard]] const Objective& function() const { return *(batch_.get()->*part_); }
   [[nodiscard]] Subgradient at(Step& step, const Vec& point) const;
   [[nodiscard]] Subgradient picked(Step& step, const Vec& point) const;
-  /// Draws the set at a point and the subgradient that was taken from it, and offers the choice.
+  /// On a kink, draws the set from which a subgradient was taken, and offers the choice.
+  void offer(Phase& phase, const Vec& point, const Vec& taken) const;
+  /// The same, with the subgradient as an arrow named g.
   void show(Phase& phase, const Vec& point, const Vec& taken) const;
 
   /// Stops the run, and says so, if this answer at the iterate proves it stationary. A zero from a batch proves
@@ -51,12 +58,14 @@ class Oracle {
  private:
   enum class Kind : std::uint8_t { Lexicographic, MinNorm, Random, Autodiff };
   bool stopsAtZero(Step& step) const;
+  [[nodiscard]] Subgradient backpropagated(Step& step, const Vec& point) const;
 
   Kind kind_;
   Part Problem::* part_;
   Batches batches_;
   std::shared_ptr<const Problem> batch_;
   std::shared_ptr<const Picks> picks_;
+  std::shared_ptr<const Tape> tape_;  ///< Of the function, for backpropagation without batches.
 };
 
 }  // namespace crease

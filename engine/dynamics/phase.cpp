@@ -34,6 +34,10 @@ void Phase::fill(std::string_view tex, const std::vector<std::string>& arguments
   }
 }
 
+void Phase::compare(const char* name, double number, double epsilon) {
+  say("# = # # ε = #", name, number, number <= epsilon ? "≤" : ">", epsilon);
+}
+
 Phase::Figure& Phase::add(Kind kind, Role role, std::vector<Vec> points, std::string name) {
   return figures.emplace_back(Figure{kind, role, std::move(points), std::move(name)});
 }
@@ -52,7 +56,13 @@ Phase::Figure& Phase::path(Role role, std::vector<Vec> points, std::string name)
 
 Phase::Figure& Phase::ball(Role role, const Vec& centre, double radius) {
   Figure& figure = add(Kind::Ball, role, {centre}, {});
-  figure.radius = radius;
+  figure.radii.setConstant(radius);
+  return figure;
+}
+
+Phase::Figure& Phase::gradientBall(Role role, const Vec& centre, double radius) {
+  Figure& figure = ball(role, centre, radius);
+  figure.kind = Kind::GradientBall;
   return figure;
 }
 

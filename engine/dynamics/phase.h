@@ -28,16 +28,20 @@ struct Phase {
       Gradients,  ///< From here on they are in gradient space.
       Vector,     ///< An arrow from the first point to the second.
       Hull,
+      GradientBall,
     };
     Kind kind;
     Role role;
     std::vector<Vec> points;
     std::string name;
-    double radius = 0;
+    Vec radii = Vec::Zero();                    ///< Of a ball, along each axis.
     std::shared_ptr<const Objective> function;  ///< Whose graph it lies on. Null for f's.
     Stroke stroke = Stroke::Solid;
     Glyph glyph = Glyph::Disc;
     bool curved = false;
+    std::vector<double> heights;  ///< For each point, unless it lies on a graph.
+
+    [[nodiscard]] bool inGradientSpace() const { return kind >= Kind::Gradients; }
   };
 
   /// A subgradient that the user may choose otherwise.
@@ -52,12 +56,16 @@ struct Phase {
   std::vector<Figure> figures;
   std::vector<Mark> marks;  ///< Anything else, shown as it is, such as a Plot and what is on it.
   std::optional<Choice> choice;
+  std::vector<std::string> erased;  ///< The names of earlier figures that go away.
 
   /// Adds to `numbers`. Each # in `tex` stands for the next argument: a number, a vector or TeX.
   template <class... Arguments>
   void say(std::string_view tex, const Arguments&... arguments) {
     fill(tex, {text(arguments)...});
   }
+
+  /// Says on which side of ε a number lies.
+  void compare(const char* name, double number, double epsilon);
 
   // In the domain, laid on the graph. Role::Run is the run's own colour.
   Figure& dots(Role role, std::vector<Vec> points, std::string name = {});
@@ -71,6 +79,7 @@ struct Phase {
   Figure& gradients(Role role, std::vector<Vec> points, std::string name = {});
   Figure& vector(Role role, const Vec& to, std::string name = {}, const Vec& from = Vec::Zero());
   Figure& hull(Role role, std::vector<Vec> points);
+  Figure& gradientBall(Role role, const Vec& centre, double radius);
 
   [[nodiscard]] std::string text(const Vec& vector) const;
   [[nodiscard]] static std::string text(double number);

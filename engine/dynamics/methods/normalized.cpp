@@ -1,5 +1,5 @@
 // x ← x − α g/‖g‖. Each move has the length α, however steep f is.
-#include "engine/dynamics/oracle.h"
+#include "engine/dynamics/first_order.h"
 #include "engine/dynamics/scales.h"
 #include "engine/dynamics/schedule.h"
 
@@ -8,24 +8,26 @@ namespace {
 
 class Normalized final : public StepperOf<Normalized> {
  public:
-  explicit Normalized(const RunRequest& request) : oracle_(request), length_(request, "step") {}
+  explicit Normalized(const RunRequest& request) : core_(request), length_(request, "step") {}
 
-  [[nodiscard]] std::vector<std::string> lines() const override { return oracle_.lines({"x ← x − α_{k} g/‖g‖"}); }
+  [[nodiscard]] std::vector<std::string> lines() const override {
+    return core_.lines({"u = g/‖g‖", "x ← x − α_{k} u"});
+  }
 
   void advance(Step& step) override {
-    const Vec g = oracle_.ask(step).gradient;
-    if (oracle_.stopsAt(step, g) || g.isZero(0)) return;
+    const Vec g = core_.ask(step).gradient;
+    if (core_.stopsAt(step, g)) return;
+    const Vec u = g.stableNormalized();
     const double alpha = length_.at(step.k);
-    const Vec to = step.x - alpha * g.stableNormalized();
-    step.tell(oracle_.ownLine(), [&](Phase& phase) {
-      phase.say("x ← # − # ⋅ # = #", step.x, alpha, g.stableNormalized(), to);
-      phase.arrow(Role::Run, step.x, to);
+    step.tell(core_.line(0), [&](Phase& phase) {
+      phase.say(R"(‖g‖ = #,\quad u = #)", g.stableNorm(), u);
+      phase.ball(Role::Sample, step.x, alpha);
     });
-    step.moveTo(to, alpha / g.stableNorm());
+    core_.move(step, 1, alpha, u);
   }
 
  private:
-  Oracle oracle_;
+  FirstOrder core_;
   Schedule length_;
 };
 
@@ -39,9 +41,10 @@ Method normalizedMethod() {
   return {.name = "normalized",
           .title = "Normalized subgradient method",
           .summary = "Moves a set distance against a subgradient.",
-          .settings = Oracle::settings({{"step", automatic, "The length of the move, a formula in k = 0, 1, ..."}}),
+          .settings = Oracle::settings({stepSetting()}),
           .stepper = Normalized::make,
-          .family = "Subgradient steps",
+          .family = subgradientFamily,
+          .handles = handlesConstraints,
           .suggest = suggest};
 }
 

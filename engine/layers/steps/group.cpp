@@ -2,6 +2,8 @@
 
 namespace crease {
 
-LayerGroup stepLayers() { return {"Steps", {}}; }
+OptionalLayer stepsLayer();
+
+LayerGroup stepLayers() { return {"Steps", {stepsLayer()}}; }
 
 }  // namespace crease
