@@ -1,0 +1,207 @@
+#include "engine/geometry/root_search.h"
+
+#include <algorithm>
+#include <map>
+
+#include "engine/geometry/patterns.h"
+#include "engine/problem/projection.h"
+
+namespace crease {
+namespace {
+
+using Finding = Equations::Finding;
+
+constexpr int lastLevel = 42;
+/// With more boxes than this on one stratum, those that Newton's method explains are given up.
+constexpr size_t crowd = 48;
+constexpr size_t mostBoxes = 2'000'000;
+constexpr int mostPoints = 20'000;
+
+class Search {
+ public:
+  Search(const Arrangement& arrangement, const Box& box, int levels, Budget& budget)
+      : arrangement_(arrangement), box_(box), scale_{box.size()}, levels_(levels), budget_(budget), mixed_{box} {}
+
+  Roots run() {
+    for (size_t waiting = 1; waiting > 0 && roots_.complete; ++depth_) {
+      for (const Box& box : std::exchange(mixed_, {})) {
+        if (affordable()) sort(box);
+      }
+      waiting = mixed_.size();
+      for (Stratum& stratum : strata_) {
+        refine(stratum);
+        waiting += stratum.boxes.size();
+      }
+      roots_.complete = roots_.complete && waiting < mostBoxes;
+    }
+    roots_.complete = roots_.complete && !gaveUp_;
+    return std::move(roots_);
+  }
+
+ private:
+  struct Stratum {
+    std::shared_ptr<const Equations> equations;
+    std::vector<Box> boxes;
+    std::vector<Root> multiple;  ///< Its isolated roots that are not simple.
+  };
+
+  [[nodiscard]] int level() const { return depth_ / arrangement_.dimension(); }
+  [[nodiscard]] double width() const { return std::ldexp(1.0, -level()); }
+  /// Boxes overlap, so that a root on a face is well inside one.
+  [[nodiscard]] static Box padded(const Box& box) { return box.grown(box.size() / 32); }
+
+  [[nodiscard]] bool smallest(const Box& box) const {
+    const int axis = depth_ % arrangement_.dimension();
+    return level() >= lastLevel || box.size()[axis] < 256 * Rounded::unit * std::abs(box.lo[axis]);
+  }
+
+  bool affordable() {
+    ++roots_.boxes;
+    roots_.complete = roots_.complete && !budget_.spent() && simpleRoots_ < mostPoints;
+    return roots_.complete;
+  }
+
+  void halve(const Box& box, std::vector<Box>& into) const {
+    for (const bool upper : {false, true}) into.push_back(box.half(depth_ % arrangement_.dimension(), upper));
+  }
+
+  Stratum& stratumOf(const Pattern& pattern) {
+    const auto [entry, isNew] = known_.try_emplace(pattern, strata_.size());
+    budget_.spend(arrangement_.objective().cost());
+    if (isNew) {
+      budget_.spend(500 * arrangement_.objective().cost() + 8000);
+      strata_.push_back({std::make_shared<Equations>(arrangement_.freeze(pattern), arrangement_.dimension(), box_)});
+    }
+    return strata_[entry->second];
+  }
+
+  void hand(const Box& box, const std::vector<Pattern>& patterns) {
+    for (const Pattern& pattern : patterns) {
+      if (affordable()) stratumOf(pattern).boxes.push_back(box);
+    }
+  }
+
+  /// Hands a box to its strata, or halves it if they are too many.
+  void sort(const Box& box) {
+    const Objective& objective = arrangement_.objective();
+    budget_.spend(50 * objective.cost());
+    objective.enclose(padded(box), {}, enclosure_);
+    if (rulesOut(arrangement_, box, enclosure_)) return;
+    const int choices = choicesIn(arrangement_, enclosure_);
+    const bool cheap = objective.cost() < 400;
+    const int few = level() >= levels_ && cheap ? 4 : level() >= 3 || cheap ? arrangement_.dimension() : 0;
+    if (choices <= few) return hand(box, everyPattern(arrangement_, enclosure_));
+    if (level() >= levels_ && depth_ % arrangement_.dimension() == 0 && resolveJunction(box, choices)) return;
+    if (!smallest(box)) return halve(box, mixed_);
+    gaveUp_ = true;
+  }
+
+  /// Halving never parts seams that meet.
+  bool resolveJunction(const Box& box, int choices) {
+    const bool many = choices > 24;
+    if (level() < (many ? 20 : levels_)) return false;
+    budget_.spend(200 * arrangement_.objective().cost());
+    const std::vector<int> functions = arrangement_.functionsOf(enclosure_.open);
+    const Vec start = box.at(Vec(0.53, 0.41, 0.62));
+    const std::optional<Site> junction = project(arrangement_.objective(), start, functions);
+    if (!junction || scale_.distance(junction->point, start) > 4 * width()) {
+      if (choices > 6 || level() < levels_ + 6) return false;
+      hand(box, everyPattern(arrangement_, enclosure_));
+    } else if (many) {
+      hand(box, {arrangement_.patternAt(*junction, functions)});
+    } else {
+      hand(box, patternsAround(arrangement_, *junction, box, enclosure_, budget_));
+    }
+    return true;
+  }
+
+  void refine(Stratum& stratum) {
+    const Equations& equations = *stratum.equations;
+    const bool asking =
+        level() >= levels_ && depth_ % (2 * arrangement_.dimension()) == levels_ % 2 * arrangement_.dimension();
+    std::vector<Box> explained;
+    std::vector<Box> open;
+    for (const Box& box : std::exchange(stratum.boxes, {})) {
+      if (!affordable()) return;
+      const Finding finding = equations.examine(padded(box), budget_);
+      if (finding == Finding::None || (finding == Finding::AtMostOne && takeSimple(stratum, box))) continue;
+      const Answer answer = asking || smallest(box) || finding == Finding::All ? ask(stratum, box) : Answer::Nothing;
+      if (answer == Answer::Settled || smallest(box)) continue;
+      (answer == Answer::Elsewhere || (asking && finding == Finding::Singular) ? explained : open).push_back(box);
+    }
+    const bool crowded = explained.size() > crowd;
+    for (const Box& box : explained) crowded ? void(takeSimple(stratum, box)) : open.push_back(box);
+    for (const Box& box : open) halve(box, stratum.boxes);
+  }
+
+  bool takeSimple(const Stratum& stratum, const Box& box) {
+    const std::optional<Site> site = stratum.equations->solve(box.centre(), budget_);
+    if (!site || !padded(box).grown(site->radius).contains(site->point)) return false;
+    if (!isSimple(*stratum.equations, *site, budget_)) return false;
+    ++simpleRoots_;
+    roots_.found.push_back({.equations = stratum.equations, .site = *site, .simple = true, .cell = box});
+    return true;
+  }
+
+  enum class Answer : std::uint8_t {
+    Nothing,
+    Elsewhere,  ///< A multiple root or a curve of roots nearby is why the box cannot be decided.
+    Settled
+  };
+
+  Answer ask(Stratum& stratum, const Box& box) {
+    const Equations& equations = *stratum.equations;
+    const Vec start = box.at(Vec(0.513, 0.479, 0.526));
+    const std::optional<Site> site = equations.nearest(start, budget_);
+    if (!site) return Answer::Nothing;
+    const double gap = scale_.distance(site->point, start);
+    const auto near = [&](const Root& root) {
+      if (gap > 2 * width()) return Answer::Elsewhere;
+      return width() < std::max(root.extent, 1e-9) ? Answer::Settled : Answer::Nothing;
+    };
+    for (const Root& root : stratum.multiple) {
+      if (scale_.distance(root.site.point, site->point) <= 3 * root.extent + 1e-11) return near(root);
+    }
+    Root root = surveyRoot(stratum.equations, *site, std::ldexp(1.0, -levels_), budget_);
+    root.cell = box;
+    if (root.extent > 1e-4 && !equations.trivial() && equations.underflowAt(site->point))
+      return gap > 2 * width() ? Answer::Nothing : Answer::Settled;
+    if (root.dimension == 0) {
+      roots_.found.push_back(root);
+      return root.simple ? Answer::Nothing : near(stratum.multiple.emplace_back(root));
+    }
+    if (gap > 1.5 * width()) return Answer::Elsewhere;
+    if (!equations.trivial()) {
+      if (width() > 1.5 * root.extent) return Answer::Nothing;
+      takeSimple(stratum, box);
+    }
+    if (const std::optional<Site> inner = enterStratum(root, budget_)) {
+      root.site = *inner;
+      roots_.found.push_back(std::move(root));
+    }
+    return Answer::Settled;
+  }
+
+  const Arrangement& arrangement_;
+  Box box_;
+  Scale scale_;
+  int levels_;
+  Budget& budget_;
+
+  int depth_ = 0;           ///< How often the boxes at hand have been halved.
+  std::vector<Box> mixed_;  ///< Those with too many open seams.
+  std::vector<Stratum> strata_;
+  std::map<Pattern, size_t> known_;
+  Enclosure enclosure_;
+  int simpleRoots_ = 0;
+  bool gaveUp_ = false;
+  Roots roots_;
+};
+
+}  // namespace
+
+Roots findRoots(const Arrangement& arrangement, const Box& box, int levels, Budget& budget) {
+  return Search(arrangement, box, levels, budget).run();
+}
+
+}  // namespace crease

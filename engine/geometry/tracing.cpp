@@ -1,0 +1,64 @@
+#include "engine/geometry/tracing.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace crease {
+namespace {
+
+constexpr int mostTries = 20'000;
+constexpr double shortestStep = 1e-11;
+
+bool nearChord(const Vec& from, const Vec& to, const Vec& point, const Scale& scale) {
+  const Vec a = scale.relative(from - point);
+  const Vec b = scale.relative(to - point);
+  return nearestOnSegment(Vec::Zero(), a, b).norm() <= 0.06 * (a - b).norm() + 1e-8;
+}
+
+std::vector<Vec> traceOneWay(const Vec& start, Vec heading, double longest, const Scale& scale,
+                             const Corrector& correct) {
+  std::vector<Vec> points{start};
+  double step = longest / 4;
+  bool grows = true;
+  for (int tries = 0; tries < mostTries && step > shortestStep; ++tries) {
+    const Vec last = points.back();
+    const Vec guess = last + scale.absolute(step * heading);
+    const std::optional<Vec> next = correct(guess);
+    const double bend = next ? scale.distance(*next, guess) / step : 1;
+    if (bend > (points.size() == 1 ? 0.8 : 0.3)) {
+      step /= 2;
+      grows = false;
+      continue;
+    }
+    heading = scale.relative(*next - last).normalized();
+    if (points.size() > 5 && nearChord(last, *next, start, scale) && heading.dot(scale.relative(start - last)) > 0) {
+      points.push_back(start);
+      break;
+    }
+    // The halving steps towards an end leave one point.
+    if (points.size() > 1 && scale.distance(last, points[points.size() - 2]) < 1e-3 * longest && !grows)
+      points.pop_back();
+    points.push_back(*next);
+    step = std::min(longest, bend > 0.08 ? step / 2 : std::exchange(grows, true) && bend < 0.03 ? 2 * step : step);
+  }
+  return points;
+}
+
+}  // namespace
+
+std::vector<Vec> traceCurve(const Vec& start, const Vec& tangent, double step, const Scale& scale,
+                            const Corrector& correct) {
+  std::vector<Vec> ahead = traceOneWay(start, tangent, step, scale, correct);
+  if (ahead.size() > 1 && ahead.back() == start) return ahead;
+  std::vector<Vec> curve = traceOneWay(start, -tangent, step, scale, correct);
+  std::ranges::reverse(curve);
+  curve.insert(curve.end(), ahead.begin() + 1, ahead.end());
+  return curve;
+}
+
+bool liesOn(const std::vector<Vec>& curve, const Vec& point, const Scale& scale) {
+  const auto holds = [&](const Vec& from, const Vec& to) { return nearChord(from, to, point, scale); };
+  return std::ranges::adjacent_find(curve, holds) != curve.end();
+}
+
+}  // namespace crease

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "engine/geometry/scale.h"
+
+namespace crease {
+
+/// The point of a curve near a guess, or nothing beyond the curve's end.
+using Corrector = std::function<std::optional<Vec>(const Vec& guess)>;
+
+/// Follows a curve both ways from a point on it, to its ends or until it closes. It goes straight through crossings.
+/// `tangent` and the longest `step` are in sides of the box. A chord is off by less than a twentieth of its length.
+std::vector<Vec> traceCurve(const Vec& start, const Vec& tangent, double step, const Scale& scale,
+                            const Corrector& correct);
+
+/// Whether a point lies on a traced curve, as far as its chords can tell.
+bool liesOn(const std::vector<Vec>& curve, const Vec& point, const Scale& scale);
+
+}  // namespace crease
