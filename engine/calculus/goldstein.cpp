@@ -75,6 +75,7 @@ GoldsteinSet goldsteinSet(const Objective& objective, const Vec& point, double d
   }
   set.nearStationarity = samples.nearest;
   set.nearPoint = samples.nearPoint;
+  set.parts = std::move(samples.parts);
   set.exact = set.complete && samples.exact && !samples.varies;
   return set;
 }

@@ -7,6 +7,15 @@
 
 namespace crease {
 
+/// The Clarke set at one point of a piece's region, or of a kink, junction or tip between regions.
+struct UnionPart {
+  Vec point;
+  Branches branches;
+  int held = 0;  ///< How many seams pass through the point.
+  std::vector<Vec> vertices;
+  bool curved = false;
+};
+
 /// The convex hull of the union of the Clarke sets over a closed ball.
 struct GoldsteinSet {
   std::vector<Vec> vertices;
@@ -16,6 +25,8 @@ struct GoldsteinSet {
   bool exact = true;            ///< The vertices are the true set. Otherwise their hull lies inside it.
   bool curved = false;          ///< The vertices trace an outline that may be curved, to 0.1% of its size.
   bool complete = true;         ///< False if the search was cut short.
+  /// Of the union: at least one for each face that meets the ball, and many where gradients vary.
+  std::vector<UnionPart> parts;
 };
 
 /// Throws DomainError if f is undefined, jumps or is not Lipschitz in the ball, and InputError for a negative `delta`.

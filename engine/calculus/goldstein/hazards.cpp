@@ -28,10 +28,10 @@ bool isSuspect(const Ball& ball, const Enclosure& enclosure, int depth) {
 }
 
 /// Halves suspect boxes down to rounding, at most `width` of them at each level, since a pole may run along a curve.
-bool dive(Ball& ball, size_t width) {
+bool dive(Ball& ball, const Box& region, size_t width) {
   Enclosure enclosure;
   bool thorough = true;
-  std::vector<Box> boxes{ball.bounds()};
+  std::vector<Box> boxes{region};
   for (int depth = 0; !boxes.empty(); ++depth) {
     std::vector<Box> suspects;
     bool partial = false;
@@ -63,6 +63,6 @@ bool dive(Ball& ball, size_t width) {
 
 }  // namespace
 
-bool ruleOutHazards(Ball& ball) { return dive(ball, 24) || dive(ball, 2048); }
+bool ruleOutHazards(Ball& ball, const Box& region) { return dive(ball, region, 24) || dive(ball, region, 2048); }
 
 }  // namespace crease::goldstein

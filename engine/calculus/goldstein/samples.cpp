@@ -14,7 +14,7 @@ class Sampler {
 
   Samples run() {
     samples_.add(ball_.centre, ball_.clarke(*ball_.germAt(Site::at(ball_.centre))));
-    const bool safe = ruleOutHazards(ball_);
+    const bool safe = ruleOutHazards(ball_, ball_.bounds());
     ball_.enclose(ball_.bounds().grown(16 * ball_.grain), {}, whole_);
     const Survey found = survey(ball_);
     // Once anything bends, affine pieces need a sample in each box too, for the kinks that they share.
@@ -82,6 +82,7 @@ class Sampler {
         return;
       }
       samples_.add(point, {{sample.gradient}, sample.gradient});
+      samples_.parts.push_back({point, face.branches, 0, {sample.gradient}});
       if (bent_) sample.hessian = ball_.hessian(point, face.branches);
       if (sample.hessian.isZero(0)) return;
       samples_.varies = true;
@@ -91,6 +92,8 @@ class Sampler {
       Subdifferential set = ball_.clarke(*germ);
       if (!face.straight && !set.curved && grazes(face, point)) recordPieces(*germ, sample);
       samples_.add(site->point, set);
+      samples_.parts.push_back(
+          {site->point, face.branches, static_cast<int>(face.held.size()), set.vertices, set.curved});
       sample.gradient = set.minNorm;
       if (set.curved) {
         sample.outline = std::move(set.vertices);

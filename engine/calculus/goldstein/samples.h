@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/calculus/goldstein.h"
 #include "engine/calculus/goldstein/walker.h"
 
 namespace crease::goldstein {
@@ -20,6 +21,7 @@ struct Samples {
   std::vector<Sample> open;   ///< Where f is smooth and its gradient varies.
   std::vector<Sample> kinks;  ///< On the kinks next to those.
   std::vector<Vec> cloud;     ///< Subgradients at points of the ball.
+  std::vector<UnionPart> parts;
   double nearest = infinity;  ///< The length of the shortest of any.
   Vec shortest;
   Vec nearPoint;

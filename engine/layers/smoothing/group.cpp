@@ -2,9 +2,17 @@
 
 namespace crease {
 
+OptionalLayer stationaryRegionsLayer();
 OptionalLayer goldsteinLayer();
+OptionalLayer ballAverageLayer();
+OptionalLayer envelopeLayer();
 OptionalLayer proximalLayer();
+OptionalLayer convexityLayer();
 
-LayerGroup smoothingLayers() { return {"Goldstein and Moreau", {goldsteinLayer(), proximalLayer()}}; }
+LayerGroup smoothingLayers() {
+  return {"Goldstein and Moreau",
+          {stationaryRegionsLayer(), goldsteinLayer(), ballAverageLayer(), envelopeLayer(), proximalLayer(),
+           convexityLayer()}};
+}
 
 }  // namespace crease

@@ -1,0 +1,82 @@
+#include "engine/calculus/convexity/findings.h"
+
+#include "engine/calculus/convexity/curvature.h"
+#include "engine/convex/directions.h"
+
+namespace crease::convexity {
+namespace {
+
+/// Directions into every piece around a point.
+std::vector<Vec> directionsAround(Germ& germ, int dimension) {
+  std::vector<Vec> directions;
+  bool curved = false;
+  for (const Cell& cell : germ.cells()) {
+    directions.push_back(centroid(cell.rays).normalized());
+    curved = curved || cell.curved;
+  }
+  if (curved && dimension > 1)
+    std::ranges::copy(spreadDirections(48 * (dimension - 1), dimension), std::back_inserter(directions));
+  return directions;
+}
+
+}  // namespace
+
+void Findings::onPiece(const Vec& point, const Branches& branches) {
+  if (const double slope = ball_.gradient(point, branches).stableNorm(); slope > result.lipschitz && slope < infinity) {
+    result.lipschitz = slope;
+    result.lipschitzPoint = point;
+  }
+  const Mat hessian = ball_.hessian(point, branches);
+  if (!hessian.allFinite() || hessian.isZero(0)) return;
+  ball_.spend(0, 500);
+  if (const auto [curvature, direction] = leastCurvature(hessian); -curvature > result.rho) {
+    result.rho = -curvature;
+    result.rhoPoint = point;
+    result.rhoDirection = direction;
+  }
+}
+
+// f is regular if along each direction the piece that lies there is the steepest.
+void Findings::onKink(const Site& site) {
+  const std::unique_ptr<Germ> germ = ball_.germAt(site);
+  if (germ->regular() && !result.smooth) return;
+  const std::vector<Vec> directions = directionsAround(*germ, ball_.dimension);
+  std::vector<Piece> pieces;
+  pieces.reserve(directions.size());
+  for (const Vec& direction : directions) pieces.push_back(germ->toward({{direction}}));
+  const auto count = static_cast<double>(pieces.size());
+  ball_.spend(100 * count, 10 * count * count);
+  for (size_t at = 0; at < pieces.size(); ++at) {
+    const Piece& own = pieces[at];
+    for (const Piece& other : pieces) {
+      // The point is off the kink by its radius, which is enough to tell apart gradients that meet there.
+      const double noise = 4 * (own.error + other.error) + 1e-9 * std::max(result.lipschitz, largest(own.gradient));
+      result.smooth = result.smooth && largest(own.gradient - other.gradient) <= noise;
+      const ConcaveKink kink{site.point, directions[at], other.gradient, own.gradient};
+      if (kink.fall() > noise && (!result.kink || kink.fall() > 1.001 * result.kink->fall())) result.kink = kink;
+    }
+  }
+}
+
+bool Findings::climb() {
+  const auto search = [&](const Vec& best, double from, double to) {
+    for (double stride = from; stride > to && ball_.affords(); stride /= 2) {
+      for (int moves = 0; moves < 8; ++moves) {
+        const Vec start = best;
+        for (int way = 0; way < 2 * ball_.dimension; ++way) {
+          const Vec step = (way % 2 == 0 ? stride : -stride) * box_.size().cwiseProduct(Vec::Unit(way / 2));
+          onPiece((best + step).cwiseMax(box_.lo).cwiseMin(box_.hi), {});
+        }
+        if (best == start) break;
+      }
+    }
+  };
+  search(result.lipschitzPoint, 0.07, 1e-11);
+  if (result.rho == 0) return true;
+  search(result.rhoPoint, 0.07, 1e-8);
+  const double coarse = result.rho;
+  search(result.rhoPoint, 1e-8, 1e-14);
+  return result.rho < 1.1 * coarse;
+}
+
+}  // namespace crease::convexity
