@@ -6,6 +6,8 @@
 #include "engine/formula/functions.h"
 #include "engine/layers/optional_layers.h"
 #include "engine/scene/gallery.h"
+#include "engine/scene/lesson.h"
+#include "engine/scene/scene_file.h"
 
 namespace crease::cli {
 namespace {
@@ -16,16 +18,23 @@ struct Listing {
   std::string table;
 };
 
+Json listSettings(const std::vector<Setting>& settings, std::string_view option, Listing& listing) {
+  Json items = Json::array();
+  for (const Setting& setting : settings) {
+    items.push_back({{"name", setting.name}, {"default", setting.fallback}, {"help", setting.help}});
+    if (!setting.choices.empty()) items.back()["choices"] = setting.choices;
+    listing.table += fmt::format("{:<22}{} {}={}  {}{}{}\n", "", option, setting.name, setting.fallback, setting.help,
+                                 setting.choices.empty() ? "" : " One of: ", fmt::join(setting.choices, ", "));
+  }
+  return items;
+}
+
 Listing listMethods() {
   Listing listing;
   for (const Method& method : methods()) {
     const std::string length = method.continuous ? "time" : "steps";
-    listing.table += fmt::format("{:<14}{} It takes --{}.\n", method.name, method.summary, length);
-    Json settings = Json::array();
-    for (const Setting& setting : method.settings) {
-      settings.push_back({{"name", setting.name}, {"default", setting.fallback}, {"help", setting.help}});
-      listing.table += fmt::format("{:<14}--set {}={}  {}\n", "", setting.name, setting.fallback, setting.help);
-    }
+    listing.table += fmt::format("{:<22}{} It takes --{}.\n", method.name, method.summary, length);
+    const Json settings = listSettings(method.settings, "--set", listing);
     listing.items.push_back(
         {{"name", method.name}, {"summary", method.summary}, {"length", length}, {"settings", settings}});
   }
@@ -51,13 +60,32 @@ Listing listFunctions() {
 Listing listLayers() {
   Listing listing;
   for (const OptionalLayer& layer : optionalLayers()) {
-    listing.items.push_back({{"name", layer.name}, {"title", layer.title}, {"meaning", layer.meaning}});
-    listing.table += fmt::format("{:<14}{}\n", layer.name, layer.meaning);
+    if (layer.automatic != nullptr) continue;
+    listing.table += fmt::format("{:<22}{}\n", layer.name, layer.meaning);
+    listing.items.push_back({{"name", layer.name},
+                             {"title", layer.title},
+                             {"meaning", layer.meaning},
+                             {"scales", layer.scales},
+                             {"options", listSettings(layer.options, "--option", listing)}});
   }
   return listing;
 }
 
-Listing listLessons() { return {.table = "There are no lessons. 'crease list functions' shows the gallery.\n"}; }
+Listing listLessons() {
+  Listing listing;
+  std::string chapter;
+  for (const auto& [name, text] : lessonFiles()) {
+    const std::shared_ptr<const Lesson> lesson = sceneFromToml(text).lesson;
+    if (std::exchange(chapter, lesson->chapter) != lesson->chapter) listing.table += chapter + "\n";
+    listing.table += fmt::format("  {:<26}{}\n", name, lesson->title);
+    listing.items.push_back({{"name", name},
+                             {"title", lesson->title},
+                             {"chapter", chapter},
+                             {"source", lesson->source},
+                             {"pages", lesson->pages.size()}});
+  }
+  return listing;
+}
 
 }  // namespace
 

@@ -11,7 +11,8 @@ int windowCommand(Options options) {
   const Task task = taskOf(options);
   // A scene that options have changed is no longer the one in its file.
   const bool asSaved = !task.file.empty() && task.scene == taskOf({.subject = options.subject}).scene;
-  if (hasDisplay()) return openWindow(task.scene, asSaved ? task.file : std::filesystem::path());
+  const bool course = options.subject.empty() && task.scene == taskOf({}).scene;
+  if (hasDisplay()) return openWindow(task.scene, asSaved ? task.file : std::filesystem::path(), course);
   if (options.fallbackFilm.empty())
     throw std::runtime_error("There is no display to open a window on. 'crease render' works without one.");
   fmt::print(stderr, "There is no display to open a window on, so the scene goes into a film instead.\n");
@@ -22,8 +23,8 @@ int windowCommand(Options options) {
 
 int dispatch(int argc, char** argv) {
   const std::map<std::string, void (*)(const Options&)> commands{
-      {"inspect", inspectCommand}, {"critical", criticalCommand}, {"run", runCommand},
-      {"sample", sampleCommand},   {"render", renderCommand},     {"list", listCommand}};
+      {"inspect", inspectCommand}, {"critical", criticalCommand}, {"run", runCommand},  {"sample", sampleCommand},
+      {"render", renderCommand},   {"check", checkCommand},       {"list", listCommand}};
   const std::optional<Options> options = parseOptions(argc, argv);
   if (!options) return 0;
   if (options->command.empty()) return windowCommand(*options);

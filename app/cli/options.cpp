@@ -21,7 +21,9 @@ void addList(CLI::App& command, const std::string& name, std::vector<std::string
 }
 
 void addProblem(CLI::App& command, Options& options) {
-  command.add_option("problem", options.subject, "A scene file, or a name from the gallery")->type_name("");
+  command.add_option("problem", options.subject, "A scene file, or the name of a lesson or an example")->type_name("");
+  addText(command, "--page", "N", options.page, "The page of a lesson (1)");
+  command.add_flag("--reveal", options.reveal, "Use the page's solution, and show its answer");
   addText(command, "-f,--formula", "FORMULA", options.formula, "The function, such as '|x| - y^2'");
   addText(command, "--minus", "FORMULA", options.minus, "The g of f - g: a split into two convex functions");
   addText(command, "--plus", "FORMULA", options.plus, "The r of f + r, which proximal methods keep whole");
@@ -89,13 +91,26 @@ void declare(CLI::App& program, Options& options) {
   addText(sample, "--lambda", "L", options.lambda, "Sample the Moreau envelope with this parameter");
   sample.add_option("-o,--output", options.output, "A .vti or .csv file")->type_name("FILE")->required();
 
-  CLI::App& render = command("render", "A still or a film");
+  CLI::App& render = command("render", "A still, a film, a web page or data");
   addPicture(render, options);
   addText(render, "--size", "WxH", options.size, "In pixels (1280x720)");
   addText(render, "--fps", "F", options.fps, "Frames a second (30)");
   addText(render, "--duration", "S", options.duration, "The film's length in seconds");
+  addText(render, "--play", "WHAT", options.play, "What the timeline plays: steps, phases or none");
+  addText(render, "--range", "A:B", options.range, "The steps that play");
+  addText(render, "--sweep", "NAME=A:B", options.sweep, "Moves a parameter, delta, lambda, epsilon, tilt or probe");
+  addText(render, "--orbit", "DEGREES", options.orbit, "Turns the camera");
+  addText(render, "--slider", "NAME=A:B", options.slider, "Gives a web page a slider");
+  render.add_flag("--series", options.series, "Numbered PNG frames, or a PDF page for each step");
+  render.add_flag("--transparent", options.transparent, "Leaves the paper out of a PNG, SVG or PDF");
   render.add_flag("--progress", options.progress, "Print DONE/TOTAL lines on standard error");
-  render.add_option("-o,--output", options.output, "A .png or .mp4 file")->type_name("FILE")->required();
+  render
+      .add_option("-o,--output", options.output,
+                  "A .png, .svg, .pdf, .mp4, .webm, .gif, .html, .csv, .json, .vtp or .vti file")
+      ->type_name("FILE")
+      ->required();
+
+  command("check", "Which of a lesson's tasks are done, and whether its claims hold");
 
   command("list", "What there is")
       .add_option("what", options.subject, "methods, functions, layers or lessons")
@@ -106,7 +121,8 @@ void declare(CLI::App& program, Options& options) {
 }  // namespace
 
 const std::vector<std::string>& commandNames() {
-  static const std::vector<std::string> names{"inspect", "critical", "run", "basins", "sample", "render", "list"};
+  static const std::vector<std::string> names{"inspect", "critical", "run",   "basins",
+                                              "sample",  "render",   "check", "list"};
   return names;
 }
 

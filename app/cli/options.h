@@ -47,6 +47,15 @@ struct Options {
   std::optional<std::string> size;
   std::optional<std::string> fps;
   std::optional<std::string> duration;
+  std::optional<std::string> play;
+  std::optional<std::string> range;
+  std::optional<std::string> sweep;
+  std::optional<std::string> orbit;
+  std::optional<std::string> slider;
+  std::optional<std::string> page;
+  bool series = false;
+  bool transparent = false;
+  bool reveal = false;
   std::string output;
   std::string fallbackFilm;
 

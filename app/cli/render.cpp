@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <chrono>
 #include "app/cli/report.h"
 #include "app/cli/task.h"
 #include "app/commands.h"
@@ -23,11 +24,21 @@ RenderOptions renderOptionsOf(const Options& options) {
   }
   if (options.fps) wanted.fps = parseNumber(*options.fps, "--fps");
   if (options.duration) wanted.duration = parseNumber(*options.duration, "--duration");
+  wanted.series = options.series;
+  wanted.transparent = options.transparent;
+  wanted.revealed = options.reveal;
+  if (options.play) wanted.play = choice(*options.play, "thing to play", {"steps", "phases", "none"});
+  wanted.range = options.range;
+  wanted.sweep = options.sweep;
+  wanted.slider = options.slider;
+  if (options.orbit) wanted.orbit = parseNumber(*options.orbit, "--orbit");
   if (options.progress) {
     wanted.progress = [](int done, int total) { fmt::print(stderr, "{}/{}\n", done, total); };
   } else if (isatty(STDERR_FILENO) != 0) {
-    wanted.progress = [](int done, int total) {
-      fmt::print(stderr, "\rFrame {} of {}{}", done, total, done == total ? "\r\033[K" : "");
+    wanted.progress = [start = std::chrono::steady_clock::now()](int done, int total) {
+      const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+      fmt::print(stderr, "\rFrame {} of {}{}{}\033[K", done, total, timeLeft(done, total, spent.count()),
+                 done == total ? "\r" : "");
     };
   }
   return wanted;

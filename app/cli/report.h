@@ -36,6 +36,7 @@ void criticalCommand(const Options& options);
 void runCommand(const Options& options);
 void sampleCommand(const Options& options);
 void renderCommand(const Options& options);
+void checkCommand(const Options& options);
 void listCommand(const Options& options);
 
 }  // namespace crease::cli

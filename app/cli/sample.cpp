@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "app/cli/field_files.h"
 #include "app/cli/report.h"
 #include "app/cli/task.h"
 #include "engine/basics/limits.h"
 #include "engine/basics/text.h"
 #include "engine/calculus/envelope.h"
+#include "views/export/field_files.h"
 
 namespace crease::cli {
 namespace {

@@ -13,6 +13,7 @@
 #include "engine/formula/tokens.h"
 #include "engine/layers/optional_layers.h"
 #include "engine/scene/gallery.h"
+#include "engine/scene/lesson.h"
 #include "engine/scene/scene_file.h"
 
 namespace crease::cli {
@@ -27,17 +28,16 @@ Task namedTask(const Options& options) {
   std::error_code ignored;
   if (std::filesystem::exists(options.subject, ignored)) return {loadScene(options.subject), options.subject};
   std::vector<std::string> names = commandNames();
+  for (const LessonFile& lesson : lessonFiles()) {
+    if (lesson.name == options.subject) return {sceneFromToml(lesson.text)};
+    names.emplace_back(lesson.name);
+  }
   for (const Example& example : gallery()) {
     if (example.name == options.subject) return {example.scene};
     names.push_back(example.name);
   }
-  throw InputError(fmt::format("There is no command, scene file or gallery entry '{}'.{} A formula goes after -f.",
+  throw InputError(fmt::format("There is no command, scene file, lesson or example '{}'.{} A formula goes after -f.",
                                options.subject, suggestion(options.subject, names)));
-}
-
-std::string choice(const std::string& name, std::string_view what, const std::vector<std::string>& known) {
-  if (std::ranges::count(known, name) == 0) throw InputError(unknownName(what, name, known));
-  return name;
 }
 
 void applyBox(const std::string& text, Task& task) {
@@ -57,7 +57,7 @@ void applyBox(const std::string& text, Task& task) {
 /// The options are about the scene's first run of the method, or else a new one from where its first run starts.
 void applyRun(const Options& options, Task& task) {
   std::vector<Run>& runs = task.scene.runs;
-  const int seed = options.seed ? parseCount(*options.seed, "--seed", 0, std::numeric_limits<int>::max()) : Run().seed;
+  const int seed = options.seed ? parseCount(*options.seed, "--seed", 0) : Run().seed;
   for (Run& run : runs) run.seed = options.seed ? seed : run.seed;
   const bool mentioned =
       options.method || options.from || options.steps || options.time || !options.settings.empty() || options.rule;
@@ -110,6 +110,16 @@ void applyParameters(const Options& options, Scene& scene) {
   }
 }
 
+void applyPage(const Options& options, Scene& scene) {
+  if (!scene.lesson && (options.page || options.reveal)) throw InputError("Only a lesson has pages and answers.");
+  if (options.page) {
+    const int count = static_cast<int>(scene.lesson->pages.size());
+    scene = openPage(*scene.lesson, parseCount(*options.page, "--page", 1, count) - 1);
+  }
+  if (!options.reveal) return;
+  if (const auto& solution = scene.lesson->pages[scene.page].solution) scene = withSetup(scene, *solution);
+}
+
 void applyProblem(const Options& options, Scene& scene) {
   Statement& problem = scene.problem;
   if (options.formula) {
@@ -160,9 +170,15 @@ void frame(Task& task) {
 
 }  // namespace
 
+std::string choice(const std::string& name, std::string_view what, const std::vector<std::string>& known) {
+  if (std::ranges::count(known, name) == 0) throw InputError(unknownName(what, name, known));
+  return name;
+}
+
 Task taskOf(const Options& options) {
   Task task = namedTask(options);
   Scene& scene = task.scene;
+  applyPage(options, scene);
   applyProblem(options, scene);
   if (options.box) applyBox(*options.box, task);
   if (options.at) {
@@ -215,14 +231,6 @@ void pointingInto(const std::string& formula, const std::function<void()>& actio
   } catch (const InputError& error) {
     throw InputError(pointedMessage(error, formula));
   }
-}
-
-int parseCount(const std::string& text, std::string_view what, int least, int most) {
-  const double number = parseNumber(text, what);
-  if (number > most) throw InputError(fmt::format("{} {} is past the limit of {}.", what, text, most));
-  if (number < least || number != std::floor(number))
-    throw InputError(fmt::format("{} must be a whole number, at least {}.", what, least));
-  return static_cast<int>(number);
 }
 
 }  // namespace crease::cli

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "app/cli/options.h"
+#include "engine/basics/counts.h"
 #include "engine/problem/problem.h"
 #include "engine/scene/scene.h"
 
@@ -27,13 +28,13 @@ struct Compiled {
 /// The function in as many variables as it, the box and `point` have. `point`, if given, must have all of them.
 Compiled compileTask(const Task& task, const std::vector<double>& point = {});
 
+/// The name, if it is one of those `known`. Throws InputError.
+std::string choice(const std::string& name, std::string_view what, const std::vector<std::string>& known);
+
 /// Runs `action`. An InputError with a place in the formula is thrown on with that place shown.
 void pointingInto(const std::string& formula, const std::function<void()>& action);
 
 /// The box that was given. Throws InputError if it has fewer ranges than there are variables.
 Box boxOf(const Task& task, int dimension);
-
-/// A whole number from `least` up to the limit `most`.
-int parseCount(const std::string& text, std::string_view what, int least, int most);
 
 }  // namespace crease::cli

@@ -10,6 +10,8 @@ namespace {
 
 constexpr const char* styleSheet = R"css(
 QLabel[kind="heading"] { color: @muted; font-weight: 600; font-size: 12px; padding-top: 7px; }
+QLabel[kind="title"] { font-size: 26px; font-weight: 600; }
+QLabel[kind="chapter"] { color: @muted; font-size: 16px; font-weight: 600; padding-top: 14px; }
 QLabel[kind="note"] { color: @muted; }
 QLabel[kind="complaint"] { color: @warning; }
 QLabel[kind="symbol"] { font-family: STIXGeneral; font-style: italic; font-size: 18px; }
@@ -20,9 +22,14 @@ QLineEdit:focus, QPlainTextEdit:focus { border-color: @accent; }
 QPushButton { background: @paper; border: 1px solid @grid; border-radius: 5px; padding: 5px 12px; }
 QPushButton:hover, QPushButton:focus, QPushButton:default { border-color: @accent; }
 QPushButton:pressed, QToolButton:hover { background: @grid; }
-QPushButton[kind="fold"] { border-color: transparent; padding: 3px 2px; text-align: left; }
+QPushButton[kind="tight"] { padding: 5px 7px; }
+QPushButton[kind="tight"]::menu-indicator { width: 0; }
+QPushButton[kind="fold"] { background: transparent; border-color: transparent; padding: 3px 2px; text-align: left; }
 QPushButton[kind="fold"]:hover, QPushButton[kind="fold"]:focus { color: @accent; }
 QToolButton { border: none; border-radius: 5px; padding: 4px; }
+QToolButton[kind="outlined"], QToolButton[kind="tile"] { background: @paper; border: 1px solid @grid; }
+QToolButton[kind="outlined"]:hover, QToolButton[kind="tile"]:hover, QToolButton[kind="tile"]:focus {
+  border-color: @accent; }
 QToolButton[kind="primary"] { background: @accent; color: @paper; font-weight: 600; padding: 5px 0 5px 8px; }
 QToolButton[kind="primary"]:disabled { background: @grid; }
 QSlider { min-height: 20px; }

@@ -12,10 +12,13 @@ constexpr double leastDrag = 3;
 
 constexpr double degreesPerPixel = 0.4;
 
-/// How far `snapReach` goes along each axis of the domain.
-Vec reachIn(const Projection& projection) {
-  Vec reach = snapReach / 2 * projection.bounds.size().cwiseQuotient(projection.axes.colwise().norm().transpose());
-  reach.z() = 0;
+/// How far `snapReach` goes along each axis of the domain. Across a slice it goes nowhere.
+Vec reachIn(const Projection& projection, int dimension) {
+  const Vec pixels = projection.axes.topRows<2>().colwise().norm().transpose();
+  Vec reach = Vec::Zero();
+  for (int axis = 0; axis < dimension; ++axis)
+    reach[axis] =
+        pixels[axis] > 0 ? snapReach / 2 * projection.bounds.size()[axis] / pixels.head(dimension).maxCoeff() : 0;
   return reach;
 }
 
@@ -57,92 +60,114 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
   if (results_) {
     Viewing viewing = Viewing::of(document_.scene(), results_->picture);
     viewing.moving = rest_.isActive();
-    board_.paint(painter, rect(), results_->picture, viewing);
+    // Until the next step has been explained, the one at hand stays on show.
+    if (const double step = stepShown(results_->scene, results_->picture.length); results_->followsStep)
+      viewing.position =
+          std::clamp(viewing.position, step, step + 1 - (step + 1 < results_->picture.length ? 1e-6 : 0));
+    board_.paint(painter, rect(), *results_, viewing, revealed_);
+    paintInk(painter);
     return;
   }
   const Theme& theme = themeNamed(document_.scene().theme);
   painter.fillRect(rect(), theme.paper);
   painter.setPen(theme.muted);
-  if (stale_) painter.drawText(rect(), Qt::AlignCenter, "Type a function of x and y, or pick one from the gallery.");
+  if (stale_) painter.drawText(rect(), Qt::AlignCenter, "Type a function of x, y and z, or pick one from the gallery.");
 }
 
 void Canvas::mousePressEvent(QMouseEvent* event) {
-  const Panel* panel = domainAt(event->position());
-  if (event->button() != Qt::LeftButton || panel == nullptr) return;
+  const Panel* panel = panelAt(event->position());
+  if (event->button() != Qt::LeftButton || (panel == nullptr && !pen_)) return;
   document_.endGesture();
   pressed_ = event->position();
-  dragged_ = false;
-  drag_ = dragFrom(*panel, pressed_, event->modifiers().testFlag(Qt::ShiftModifier));
+  dragged_ = pen_;
+  drag_ = pen_ ? strokeFrom(pressed_) : dragFrom(*panel, pressed_, event->modifiers().testFlag(Qt::ShiftModifier));
 }
 
 void Canvas::mouseMoveEvent(QMouseEvent* event) {
   if (drag_ && event->buttons().testFlag(Qt::LeftButton)) {
     dragged_ = dragged_ || lengthOf(event->position() - pressed_) > leastDrag;
     if (!dragged_) return;
-    setCursor(Qt::ClosedHandCursor);
+    setCursor(pen_ ? Qt::CrossCursor : Qt::ClosedHandCursor);
     drag_(event->position());
     return;
   }
-  const Panel* panel = domainAt(event->position());
-  if (panel == nullptr) {
-    unsetCursor();
+  const Panel* panel = panelAt(event->position());
+  if (panel != nullptr && handleAt(*panel, event->position()) != nullptr) {
+    setCursor(Qt::OpenHandCursor);
   } else {
-    setCursor(handleAt(*panel, event->position()) != nullptr ? Qt::OpenHandCursor : Qt::CrossCursor);
+    setCursor(panel != nullptr && showsDomain(*panel) ? Qt::CrossCursor : Qt::ArrowCursor);
   }
 }
 
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {
   if (event->button() != Qt::LeftButton || !drag_) return;
-  const Panel* panel = domainAt(pressed_);
-  if (!dragged_ && panel != nullptr) moveTo(*panel, pressed_, {});
+  const Panel* panel = panelAt(pressed_);
+  if (!dragged_ && panel != nullptr) click(*panel);
   drag_ = nullptr;
   document_.endGesture();
   unsetCursor();
 }
 
 void Canvas::wheelEvent(QWheelEvent* event) {
-  const Panel* panel = domainAt(event->position());
-  if (panel == nullptr || drag_) return;
+  const Panel* panel = panelAt(event->position());
+  if (panel == nullptr || drag_ || (!turns(*panel) && !showsDomain(*panel))) return;
   const double factor = std::pow(1.2, event->angleDelta().y() / 120.0);
   wheelPause_.start(600);
-  if (panel->space() == onGraph) {
+  if (turns(*panel)) {
     document_.edit([&](Scene& scene) { scene.camera.zoom = std::clamp(scene.camera.zoom * factor, 0.5, 4.0); },
                    "wheel");
     return;
   }
   // The picture may lag behind the scene, so the cursor's place in it is carried over to the scene's box.
   const Box& box = document_.scene().box;
-  const Vec fixed = box.at((panel->stage().projection.inCube(*panel->pointAt(event->position())) + Vec::Ones()) / 2);
+  const Box& shown = results_->picture.box;
+  const Vec seen = panel->pointAt(event->position()).value_or(shown.centre());
+  const Vec fixed = box.at((seen - shown.lo).cwiseQuotient(shown.size().cwiseMax(1e-300)));
   setBox({fixed + (box.lo - fixed) / factor, fixed + (box.hi - fixed) / factor}, "wheel");
 }
 
-const Panel* Canvas::domainAt(QPointF pixel) const {
-  const Panel* panel = results_ ? board_.panelAt(pixel) : nullptr;
-  if (panel == nullptr || (panel->space() & (onMap | onGraph)) == 0) return nullptr;
+const Panel* Canvas::panelAt(QPointF pixel) const {
+  const Panel* panel = results_ ? board().panelAt(pixel) : nullptr;
+  if (panel == nullptr) return nullptr;
   const bool near = panel->stage().plot.adjusted(-snapReach, -snapReach, snapReach, snapReach).contains(pixel);
   return near ? panel : nullptr;
 }
 
-/// The nearest handle. A start wins over the probe in the same place, since a click can always move the probe.
+bool Canvas::showsDomain(const Panel& panel) { return (panel.space() & (inDomain | onSlopes)) != 0; }
+
+bool Canvas::turns(const Panel& panel) { return !panel.stage().projection.flat; }
+
+/// The nearest handle. Any other wins over the probe in the same place, since a click can always move the probe.
 const Mark* Canvas::handleAt(const Panel& panel, QPointF pixel) const {
   const Mark* nearest = nullptr;
   double least = grabReach * std::max(panel.stage().style.unit, 1.0);
-  forEachMark(results_->picture, panel.space(), [&](const Mark& mark) {
-    const auto* handle = std::get_if<Handle>(&mark.shape);
-    if (handle == nullptr || !panel.stage().projection.shows(handle->at)) return;
-    const double distance =
-        lengthOf(panel.stage().projection.pixel(handle->at) - pixel) + (mark.role == Role::Run ? 0 : 0.5);
-    if (distance <= least) {
+  const Picture& picture = board().isBeside(panel) ? *results_->picture.beside : results_->picture;
+  for (const Layer& layer : picture.overlays) {
+    for (const Mark& mark : *layer) {
+      const auto* handle = std::get_if<Handle>(&mark.shape);
+      if (handle == nullptr || !panel.holds(mark)) continue;
+      // One that never shows has no ring, and is grabbed all the same.
+      const auto seen = mark.when.lo < mark.when.hi ? panel.pixelOf(mark, handle->at)
+                                                    : std::optional(panel.stage().projection.pixel(handle->at));
+      const double distance = seen ? lengthOf(*seen - pixel) + (mark.id == "probe" ? 0.5 : 0) : HUGE_VAL;
+      if (distance > least) continue;
       least = distance;
       nearest = &mark;
     }
-  });
+  }
   return stale_ ? nullptr : nearest;
 }
 
 Canvas::Drag Canvas::dragFrom(const Panel& panel, QPointF pixel, bool alone) {
   const Mark* handle = handleAt(panel, pixel);
-  if (handle == nullptr) return panel.space() == onGraph ? orbitFrom(pixel) : panFrom(panel, pixel);
+  if (handle == nullptr && turns(panel)) return orbitFrom(pixel);
+  if (handle == nullptr) return showsDomain(panel) ? panFrom(panel, pixel) : nullptr;
+  if (const auto& edit = std::get<Handle>(handle->shape).drag) {
+    return [this, &panel, held = *handle, edit](QPointF to) {
+      const std::optional<Vec> seen = panel.pointAt(to, held);
+      if (seen && seen->allFinite()) document_.edit([&](Scene& scene) { scene.apply(edit(*seen)); }, "drag");
+    };
+  }
   // Runs from one start are there to be compared, so they move together.
   const std::vector<Run>& runs = results_->scene.runs;
   std::vector<size_t> moved;
@@ -150,7 +175,33 @@ Canvas::Drag Canvas::dragFrom(const Panel& panel, QPointF pixel, bool alone) {
     if (alone ? static_cast<int>(run) == handle->index : runs[run].from == runs[handle->index].from)
       moved.push_back(run);
   }
-  return [this, &panel, moved](QPointF to) { moveTo(panel, to, moved); };
+  return [this, &panel, moved, held = *handle](QPointF to) { moveTo(panel, panel.pointAt(to, held), moved); };
+}
+
+void Canvas::setPen(bool on) {
+  pen_ = on;
+  wipe();
+}
+
+void Canvas::wipe() {
+  ink_.clear();
+  drag_ = nullptr;
+  update();
+}
+
+Canvas::Drag Canvas::strokeFrom(QPointF pixel) {
+  const auto shareOf = [this](QPointF at) { return QPointF(at.x() / width(), at.y() / height()); };
+  ink_.emplace_back(QList{shareOf(pixel)});
+  return [this, shareOf](QPointF to) {
+    ink_.back().append(shareOf(to));
+    update();
+  };
+}
+
+void Canvas::paintInk(QPainter& painter) const {
+  painter.setPen(
+      QPen(themeNamed(document_.scene().theme).warning, height() / 200.0, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  for (const QPolygonF& stroke : ink_) painter.drawPolyline(QTransform::fromScale(width(), height()).map(stroke));
 }
 
 Canvas::Drag Canvas::orbitFrom(QPointF pixel) {
@@ -163,20 +214,25 @@ Canvas::Drag Canvas::orbitFrom(QPointF pixel) {
 }
 
 Canvas::Drag Canvas::panFrom(const Panel& panel, QPointF pixel) {
-  return [this, pixel, box = document_.scene().box, plot = panel.stage().plot](QPointF to) {
-    const Vec shift =
-        Vec((pixel.x() - to.x()) / plot.width(), (to.y() - pixel.y()) / plot.height(), 0).cwiseProduct(box.size());
+  return [this, pixel, box = document_.scene().box, projection = panel.stage().projection](QPointF to) {
+    const Vec shift = projection.unplace({pixel.x(), pixel.y(), 0}) - projection.unplace({to.x(), to.y(), 0});
     setBox({box.lo + shift, box.hi + shift}, "drag");
   };
 }
 
-void Canvas::moveTo(const Panel& panel, QPointF pixel, const std::vector<size_t>& runs) {
-  const std::optional<Vec> seen = panel.pointAt(pixel);
+/// With a layer that takes clicks, such as the basins, it also starts the run there.
+void Canvas::click(const Panel& panel) {
+  if (!showsDomain(panel)) return;
+  const bool startsRun = document_.scene().layers.contains("basins") && panel.space() != onSlopes;
+  moveTo(panel, panel.pointAt(pressed_), startsRun ? std::vector<size_t>{0} : std::vector<size_t>());
+}
+
+void Canvas::moveTo(const Panel& panel, const std::optional<Vec>& seen, const std::vector<size_t>& runs) {
   if (!seen || stale_ || !results_) return;
-  const Projection& projection = panel.stage().projection;
-  Vec point = seen->cwiseMax(projection.bounds.lo).cwiseMin(projection.bounds.hi);
-  point.z() = 0;
-  const std::vector<double> landed = coordinatesOf(snap(*results_, point, reachIn(projection)), 2);
+  const Picture& picture = results_->picture;
+  const Vec point = seen->cwiseMax(picture.box.lo).cwiseMin(picture.box.hi);
+  const std::vector<double> landed = coordinatesOf(
+      snap(*results_, point, reachIn(panel.stage().projection, picture.dimension), !runs.empty()), picture.dimension);
   const auto move = [&](Scene& scene) {
     if (runs.empty()) scene.probe = landed;
     for (const size_t run : runs) {
@@ -188,14 +244,15 @@ void Canvas::moveTo(const Panel& panel, QPointF pixel, const std::vector<size_t>
 
 void Canvas::setBox(const Box& box, const std::string& gesture) {
   if (stale_) return;
+  const int dimension = results_->picture.dimension;
   try {
-    checkBox(box, 2);
+    checkBox(box, dimension);
   } catch (const InputError&) {
     return;  // The view stops at the limit of precision.
   }
   const auto change = [&](Scene& scene) {
-    scene.box.lo.head<2>() = box.lo.head<2>();
-    scene.box.hi.head<2>() = box.hi.head<2>();
+    scene.box.lo.head(dimension) = box.lo.head(dimension);
+    scene.box.hi.head(dimension) = box.hi.head(dimension);
   };
   document_.edit(change, gesture);
 }

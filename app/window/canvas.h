@@ -4,7 +4,7 @@
 #include <QWidget>
 
 #include "app/window/document.h"
-#include "views/board.h"
+#include "views/page/page_board.h"
 
 namespace crease {
 
@@ -21,9 +21,15 @@ class Canvas final : public QWidget {
   /// Repaints quickly now, and smoothly once nothing has changed for a moment.
   void refresh();
 
+  void setRevealed(bool revealed) { revealed_ = revealed; }
+  /// With the pen, dragging draws over the picture. Taking it up or putting it down wipes that.
+  void setPen(bool on);
+  [[nodiscard]] bool hasPen() const { return pen_; }
+  void wipe();
+
   /// What is on show. Null before there is anything.
   [[nodiscard]] const Results* results() const { return results_.get(); }
-  [[nodiscard]] const Board& board() const { return board_; }
+  [[nodiscard]] const Board& board() const { return board_.board(); }
 
  private:
   /// What a drag does with the mouse's position.
@@ -35,18 +41,27 @@ class Canvas final : public QWidget {
   void mouseReleaseEvent(QMouseEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
 
-  /// The map or the graph, if one is at that pixel.
-  [[nodiscard]] const Panel* domainAt(QPointF pixel) const;
+  [[nodiscard]] const Panel* panelAt(QPointF pixel) const;
+  /// Whether the panel shows the domain, so that a click in it can place the probe.
+  [[nodiscard]] static bool showsDomain(const Panel& panel);
+  /// Whether the panel is seen through the camera.
+  [[nodiscard]] static bool turns(const Panel& panel);
   [[nodiscard]] const Mark* handleAt(const Panel& panel, QPointF pixel) const;
   [[nodiscard]] Drag dragFrom(const Panel& panel, QPointF pixel, bool alone);
+  [[nodiscard]] Drag strokeFrom(QPointF pixel);
+  void paintInk(QPainter& painter) const;
   [[nodiscard]] Drag orbitFrom(QPointF pixel);
   [[nodiscard]] Drag panFrom(const Panel& panel, QPointF pixel);
-  /// Moves the starts of those runs, or with none the probe, to what is seen at the pixel.
-  void moveTo(const Panel& panel, QPointF pixel, const std::vector<size_t>& runs);
+  /// Moves the starts of those runs, or with none the probe, to a point that is seen in the panel.
+  void moveTo(const Panel& panel, const std::optional<Vec>& seen, const std::vector<size_t>& runs);
+  void click(const Panel& panel);
   void setBox(const Box& box, const std::string& gesture);
 
   Document& document_;
-  Board board_;
+  PageBoard board_;
+  bool revealed_ = false;
+  bool pen_ = false;
+  std::vector<QPolygonF> ink_;  ///< In shares of the canvas's size.
   std::shared_ptr<const Results> results_;
   bool stale_ = false;  ///< The formula has an error, so an edit of the domain would not show.
   QSizeF pixels_;

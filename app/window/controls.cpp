@@ -97,12 +97,6 @@ std::string coordinatesText(std::span<const double> point) {
   return text;
 }
 
-std::vector<double> parseCoordinates(const std::string& text, std::string_view what) {
-  std::vector<double> point = parsePoint(text, what);
-  if (point.size() != 2) throw InputError(std::string(what) + ": give two coordinates, such as 1, 0.5.");
-  return point;
-}
-
 QString viewTitle(const std::string& view) {
   if (view == "all") return "All views";
   return qText(view).left(1).toUpper() + qText(view).mid(1);

@@ -63,8 +63,6 @@ void clearLayout(QLayout& layout);
 
 /// `1, 0.5`, with every digit.
 std::string coordinatesText(std::span<const double> point);
-/// Two coordinates. Throws InputError.
-std::vector<double> parseCoordinates(const std::string& text, std::string_view what);
 
 /// What the user calls one of `viewNames()`.
 QString viewTitle(const std::string& view);

@@ -1,13 +1,11 @@
 #include "app/window/dialogs.h"
 
 #include <QDialogButtonBox>
-#include <QDoubleSpinBox>
 #include <QFileDialog>
 #include <QFormLayout>
-#include <QPushButton>
+#include <QMenuBar>
 
 #include "app/window/controls.h"
-#include "views/export/formats.h"
 
 namespace crease {
 namespace fs = std::filesystem;
@@ -15,16 +13,6 @@ namespace {
 
 fs::path chosenIn(QFileDialog& dialog) {
   return dialog.exec() == QDialog::Accepted ? QFile::encodeName(dialog.selectedFiles().front()).toStdString() : "";
-}
-
-QDoubleSpinBox* numberBox(const QString& name, double least, double most, double value, int decimals) {
-  auto* box = new QDoubleSpinBox;
-  box->setObjectName(name);
-  box->setLocale(QLocale::c());
-  box->setDecimals(decimals);
-  box->setRange(least, most);
-  box->setValue(value);
-  return box;
 }
 
 }  // namespace
@@ -38,8 +26,8 @@ QMessageBox::StandardButton ask(QWidget* parent, const QString& text, QMessageBo
   return static_cast<QMessageBox::StandardButton>(box.exec());
 }
 
-fs::path chooseSceneToOpen(QWidget* parent, const fs::path& near) {
-  QFileDialog dialog(parent, "Open a scene", qPath(near.parent_path()), "Scenes (*.toml);;All files (*)");
+fs::path chooseFileToOpen(QWidget* parent, const fs::path& near, const QString& filter) {
+  QFileDialog dialog(parent, "Open", qPath(near.parent_path()), filter + ";;All files (*)");
   dialog.setFileMode(QFileDialog::ExistingFile);
   return chosenIn(dialog);
 }
@@ -54,60 +42,36 @@ fs::path chooseFileToWrite(QWidget* parent, const fs::path& near, const std::str
   return chosenIn(dialog);
 }
 
-std::optional<ExportRequest> askExport(QWidget* parent, const Scene& scene, double seconds, const fs::path& near) {
-  ExportRequest request{.view = scene.view};
-  const Format* format = nullptr;
-  QDialog dialog(parent);
-  dialog.setWindowTitle("Export");
-  QDoubleSpinBox* fps = numberBox("fps", 1, 120, request.fps, 0);
-  QDoubleSpinBox* duration = numberBox("duration", 0.1, 600, seconds, 1);
-
-  const auto setFormat = [&](const std::string& extension) {
-    format = &formatOf("file." + extension);
-    fps->setEnabled(format->isFilm());
-    duration->setEnabled(format->isFilm());
-  };
-  auto* kind = new Choice("format", setFormat);
-  for (const Format& offered : formats()) kind->offer(qText(offered.title), offered.extension);
-  setFormat(scene.runs.empty() ? "png" : "mp4");
-  kind->display(format->extension);
-  auto* view = new Choice("view", [&](const std::string& name) { request.view = name; });
-  for (const std::string& name : viewNames()) view->offer(viewTitle(name), name);
-  view->display(request.view);
-  auto* size = new Choice("size", [&](const std::string& pixels) { request.size = pixels; });
-  for (const char* pixels : {"1280x720", "1920x1080", "3840x2160", "1024x768", "1600x1200", "1080x1080"}) {
-    size->offer(QString(pixels).replace("x", " × "), pixels);
+void showShortcuts(QMenuBar& menus) {
+  QDialog dialog(&menus);
+  dialog.setWindowTitle("Shortcuts");
+  auto* columns = new QHBoxLayout(&dialog);
+  columns->setSpacing(30);
+  QFormLayout* column = nullptr;
+  for (const QAction* title : menus.actions()) {
+    if (column == nullptr || column->rowCount() > 14) columns->addLayout(column = new QFormLayout);
+    column->setHorizontalSpacing(14);
+    column->addRow(plainLabel(title->iconText(), "heading"));
+    for (const QAction* action : title->menu()->actions()) {
+      if (action->shortcut().isEmpty()) continue;
+      column->addRow(plainLabel(action->shortcut().toString(QKeySequence::NativeText), "note"),
+                     plainLabel(action->text().remove('&')));
+    }
   }
-  size->display(request.size);
-
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-  buttons->button(QDialogButtonBox::Ok)->setText("Export…");
-  QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-  QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-  auto* form = new QFormLayout(&dialog);
-  form->addRow("Format", kind);
-  form->addRow("View", view);
-  form->addRow("Size", size);
-  form->addRow("Frames a second", fps);
-  form->addRow("Seconds", duration);
-  form->addRow(buttons);
-  if (dialog.exec() != QDialog::Accepted) return {};
-
-  request.fps = fps->value();
-  if (format->isFilm()) request.duration = duration->value();
-  request.file = chooseFileToWrite(parent, near, format->title, format->extension);
-  return request.file.empty() ? std::nullopt : std::optional(request);
+  dialog.exec();
 }
 
 void showHelp(QWidget* parent) {
   QMessageBox(
       QMessageBox::NoIcon, "Using Crease",
-      "Type a formula in x and y, such as max(|x|, y^2) + a x. Any other name gets a slider.\n\n"
+      "Type a formula in x, y and z, such as max(|x|, y^2) + a x. Any other name gets a slider.\n\n"
       "Click the map or the graph to put the probe there, or drag its ring. It snaps to kinks, where the "
       "subdifferential opens into a segment or a polygon.\n\n"
       "New runs start at the probe. Drag their ring to move them; hold Shift to part runs that share a start.\n\n"
       "Drag the map to pan, and the graph to turn it. The wheel zooms both.\n\n"
-      "Space plays and the arrow keys step. While you are typing, Enter or Esc gives the keys back.",
+      "Switch layers on in the panel. Every ring can be dragged.\n\n"
+      "Space plays, the arrow keys step, and E explains each step. While you are typing, Enter or Esc gives the keys "
+      "back.",
       QMessageBox::Ok, parent)
       .exec();
 }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/scene/lesson.h"
 #include "engine/scene/scene_file.h"
 
 namespace crease {
@@ -15,9 +16,21 @@ Scene withoutPlayback(Scene scene) {
   return scene;
 }
 
+/// Turning a lesson's pages changes nothing.
+bool sameWork(const Scene& saved, const Scene& scene) {
+  return saved.lesson && scene.lesson ? lessonOf(saved) == lessonOf(scene) : saved == withoutPlayback(scene);
+}
+
 }  // namespace
 
-bool Document::isModified() const { return now_.origin->safe != withoutPlayback(now_.scene); }
+bool Document::isModified() const { return !now_.origin->safe || !sameWork(*now_.origin->safe, now_.scene); }
+
+const Scene* Document::unsavedWork() const {
+  if (!isModified()) return nullptr;
+  const auto left =
+      std::find_if(past_.rbegin(), past_.rend(), [](const State& state) { return state.origin->safe.has_value(); });
+  return hidesUnsavedWork() && left != past_.rend() ? &left->scene : &now_.scene;
+}
 
 void Document::edit(const Change& change, const std::string& gesture) {
   Scene edited = now_.scene;
@@ -50,6 +63,11 @@ void Document::reset(const Scene& scene, const std::filesystem::path& file) {
   future_.clear();
   endGesture();
   changed();
+}
+
+void Document::reload(Scene scene) {
+  now_.origin->safe = withoutPlayback(scene);
+  edit([&](Scene& old) { old = std::move(scene); });
 }
 
 void Document::save(const std::filesystem::path& file) {

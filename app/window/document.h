@@ -23,6 +23,9 @@ class Document {
   /// Whether `replace` left unsaved work behind in the history.
   [[nodiscard]] bool hidesUnsavedWork() const { return !now_.origin->safe; }
 
+  /// The latest scene that closing would lose, if any.
+  [[nodiscard]] const Scene* unsavedWork() const;
+
   /// Successive edits that name the same gesture are one step of undo, until `endGesture`.
   void edit(const Change& change, const std::string& gesture = {});
   void endGesture() { gesture_.clear(); }
@@ -33,6 +36,8 @@ class Document {
   void replace(Scene scene);
   /// Starts afresh, with no history.
   void reset(const Scene& scene, const std::filesystem::path& file);
+  /// Takes what is now in its file. This can be undone.
+  void reload(Scene scene);
   void save(const std::filesystem::path& file);
 
   [[nodiscard]] bool canUndo() const { return !past_.empty(); }

@@ -3,7 +3,7 @@
 #include <QDir>
 #include <QRegularExpression>
 
-#include "engine/basics/text.h"
+#include "app/commands.h"
 #include "engine/scene/scene_file.h"
 
 namespace crease {
@@ -51,13 +51,9 @@ void ExportBar::start(const Scene& scene, const ExportRequest& request) {
     return;
   }
   target_ = qPath(std::filesystem::absolute(request.file));
-  QStringList arguments{"render",     sceneFile_->fileName(),
-                        "--size",     qText(request.size),
-                        "--view",     qText(request.view),
-                        "--fps",      qText(exactText(request.fps)),
-                        "--progress", "-o",
-                        target_};
-  if (request.duration) arguments << "--duration" << qText(exactText(*request.duration));
+  const QStringList arguments =
+      QStringList{"render", sceneFile_->fileName(), "--progress", "-o", target_} + request.options;
+  clock_.invalidate();
   said_.clear();
   cancelled_ = false;
   report("Exporting " + target_, false);
@@ -74,6 +70,10 @@ void ExportBar::readProgress() {
     if (const QRegularExpressionMatch match = counts.match(line); match.hasMatch()) {
       progress_->setMaximum(match.captured(2).toInt());
       progress_->setValue(match.captured(1).toInt());
+      if (!clock_.isValid()) clock_.start();
+      status_->setText(
+          "Exporting " + target_ +
+          qText(timeLeft(progress_->value(), progress_->maximum(), static_cast<double>(clock_.elapsed()) / 1000)));
     } else {
       said_ += line;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QElapsedTimer>
 #include <QProcess>
 #include <QProgressBar>
 #include <QPushButton>
@@ -7,6 +8,7 @@
 
 #include "app/window/controls.h"
 #include "app/window/dialogs.h"
+#include "app/window/export_dialog.h"
 
 namespace crease {
 
@@ -30,6 +32,7 @@ class ExportBar final : public QFrame {
   QString target_;
   QString said_;  ///< What the child has written other than progress.
   bool cancelled_ = false;
+  QElapsedTimer clock_;  ///< Since the first frame.
 
   QLabel* status_ = plainLabel("");
   Complaint* complaint_ = new Complaint;

@@ -2,6 +2,7 @@
 
 #include <QMimeData>
 
+#include "engine/formula/formula.h"
 #include "views/style.h"
 
 namespace crease {
@@ -9,6 +10,15 @@ namespace {
 
 /// Qt's time to lay out a paragraph grows with the square of its length, and a megabyte would freeze the window.
 constexpr qsizetype longestEditable = 20'000;
+
+/// Whether the scene has more variables than its formula needs, which only the user can have asked for.
+bool hasSpareVariables(const Statement& problem) {
+  try {
+    return problem.variables > parseFormula(problem.formula).dimension;
+  } catch (const InputError&) {
+    return true;
+  }
+}
 
 }  // namespace
 
@@ -67,7 +77,10 @@ void FormulaField::insertFromMimeData(const QMimeData* source) {
 
 void FormulaField::retype(const std::string& formula) {
   const auto change = [&](Scene& scene) {
-    if (std::exchange(scene.problem.formula, formula) != formula) scene.title.clear();
+    if (scene.problem.formula == formula) return;
+    if (scene.problem.variables > 0 && !hasSpareVariables(scene.problem)) scene.problem.variables = 0;
+    scene.problem.formula = formula;
+    scene.title.clear();
   };
   document_.edit(change, "typing");
   pause_.start(1500);

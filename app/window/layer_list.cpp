@@ -1,45 +1,65 @@
 #include "app/window/layer_list.h"
 
-#include <QGridLayout>
-
+#include "app/window/appearance.h"
 #include "engine/layers/optional_layers.h"
 
 namespace crease {
 
+void switchLayer(Document& document, const std::string& name, bool on) {
+  document.edit([&](Scene& scene) {
+    scene.layers.erase(name);
+    if (on) scene.layers.insert(name);
+  });
+}
+
 LayerList::LayerList(Document& document) : scales_(new ParameterList(document, &Scene::scales)) {
-  QBoxLayout* column = tightLayout(QBoxLayout::TopToBottom, this);
-  auto* switches = new QGridLayout;
-  column->addLayout(switches);
-  for (const OptionalLayer& layer : optionalLayers()) {
-    auto* box = new QCheckBox(qText(layer.title));
-    box->setObjectName("layer " + qText(layer.name));
-    box->setToolTip(plainTip(layer.meaning));
-    box->setFocusPolicy(Qt::TabFocus);
-    connect(box, &QCheckBox::clicked, this, [&document, &layer](bool on) {
-      document.edit([&](Scene& scene) {
-        scene.layers.erase(layer.name);
-        if (on) scene.layers.insert(layer.name);
-      });
-    });
-    QLabel* meaning = plainLabel(qText(layer.title + ": " + layer.meaning), "note");
-    meaning->setWordWrap(true);
-    switches->addWidget(box, switches->count() / 2, switches->count() % 2);
-    column->addWidget(meaning);
-    rows_.push_back({box, meaning});
-  }
+  QBoxLayout* column = tightLayout(QBoxLayout::TopToBottom, this, 0);
   column->addWidget(scales_);
+  for (const LayerGroup& group : layerGroups()) {
+    Fold* fold = nullptr;
+    for (const OptionalLayer& layer : group.layers) {
+      if (layer.automatic != nullptr) continue;
+      if (fold == nullptr) column->addWidget(fold = new Fold("layers: " + qText(group.title), qText(group.title)));
+      rows_.push_back(rowOf(document, layer, fold));
+    }
+  }
+}
+
+LayerList::Row LayerList::rowOf(Document& document, const OptionalLayer& layer, Fold* group) {
+  auto* box = new QCheckBox(qText(layer.title));
+  box->setObjectName("layer " + qText(layer.name));
+  box->setToolTip(plainTip(layer.meaning));
+  box->setFocusPolicy(Qt::TabFocus);
+  connect(box, &QCheckBox::clicked, this, [&document, &layer](bool on) { switchLayer(document, layer.name, on); });
+
+  auto* details = new Form(document, " of " + layer.name);
+  details->setContentsMargins(22, 0, 0, 3);
+  QLabel* meaning = plainLabel(qText(layer.meaning), "note");
+  meaning->setWordWrap(true);
+  details->addWidget(meaning);
+  details->addSettings(layer.options, [](Scene& scene) -> SettingValues& { return scene.options; });
+  group->body().addWidget(box);
+  group->body().addWidget(details);
+  return {&layer, group, box, details};
 }
 
 void LayerList::display(const Scene& scene) {
-  std::vector<std::string> scales;
-  for (size_t at = 0; at < rows_.size(); ++at) {
-    const OptionalLayer& layer = optionalLayers()[at];
-    const bool on = scene.layers.contains(layer.name);
-    rows_[at].box->setChecked(on);
-    rows_[at].meaning->setVisible(on);
-    if (on) scales.insert(scales.end(), layer.scales.begin(), layer.scales.end());
+  const bool recolour = std::exchange(theme_, scene.theme) != scene.theme;
+  std::set<std::string> scales;
+  std::map<Fold*, int> counts;
+  for (const Row& row : rows_) {
+    const bool on = scene.layers.contains(row.layer->name);
+    row.box->setChecked(on);
+    if (recolour)
+      row.box->setIcon(symbolIcon(Symbol::Run, Style{&themeNamed(theme_)}.look({.role = row.layer->role}).colour));
+    row.details->setVisible(on);
+    counts[row.group] += on ? 1 : 0;
+    if (!on) continue;
+    row.details->display(scene);
+    scales.insert(row.layer->scales.begin(), row.layer->scales.end());
   }
-  scales_->setNames(scales);
+  for (const auto& [group, count] : counts) group->setInUse(count);
+  scales_->setNames({scales.begin(), scales.end()});
   scales_->display(scene);
 }
 

@@ -2,11 +2,15 @@
 
 #include <QCheckBox>
 
+#include "app/window/fold.h"
+#include "app/window/form.h"
 #include "app/window/parameter_list.h"
 
 namespace crease {
 
-/// A switch for each layer at the probe. One that is on shows its meaning, and a slider for its scale.
+struct OptionalLayer;
+
+/// A switch for each layer, by groups. One that is on shows its meaning and its options, and its scales get sliders.
 class LayerList final : public QWidget {
  public:
   explicit LayerList(Document& document);
@@ -15,12 +19,20 @@ class LayerList final : public QWidget {
 
  private:
   struct Row {
+    const OptionalLayer* layer;
+    Fold* group;
     QCheckBox* box;
-    QLabel* meaning;
+    Form* details;
   };
+
+  Row rowOf(Document& document, const OptionalLayer& layer, Fold* group);
 
   std::vector<Row> rows_;
   ParameterList* scales_;
+  std::string theme_;
 };
+
+/// Switches a layer of the document's scene.
+void switchLayer(Document& document, const std::string& name, bool on);
 
 }  // namespace crease

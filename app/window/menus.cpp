@@ -1,23 +1,31 @@
 // The window's menus, and what their items do.
 #include <QMenuBar>
 
-#include "app/window/export_bar.h"
+#include "app/window/course.h"
+#include "app/window/dialogs.h"
+#include "app/window/lesson_bar.h"
 #include "app/window/main_window.h"
 #include "app/window/side_panel.h"
 #include "app/window/timeline.h"
-#include "engine/scene/scene_file.h"
-#include "views/export/film.h"
 
 namespace crease {
 
 void MainWindow::addFileMenu() {
   QMenu* menu = menuBar()->addMenu("&File");
   menu->addAction("&New", QKeySequence::New, this, [this] { newScene(); });
-  menu->addAction("&Open…", QKeySequence::Open, this, [this] { open(); });
+  menu->addAction("&Open…", QKeySequence::Open, this, [this] { open({}); });
+  QMenu* recent = menu->addMenu("Open &recent");
+  connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+    recent->clear();
+    for (const QString& file : recentFiles())
+      recent->addAction(QString(file).replace('&', "&&"), this,
+                        [this, file] { open(QFile(file).filesystemFileName()); });
+    recent->setEnabled(!recent->isEmpty());
+  });
   menu->addAction("&Save", QKeySequence::Save, this, [this] { save(document_.file()); });
   menu->addAction("Save &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, [this] { save({}); });
   menu->addSeparator();
-  menu->addAction("&Export a picture or film…", Qt::CTRL | Qt::Key_E, this, [this] { exportFile(); });
+  menu->addAction("&Export…", Qt::CTRL | Qt::Key_E, this, [this] { exportFile(); });
   menu->addSeparator();
   menu->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, [this] { close(); });
 }
@@ -32,7 +40,13 @@ void MainWindow::addEditMenu() {
     redo->setEnabled(document_.canRedo());
   });
   menu->addSeparator();
-  menu->addAction("Type a &formula", Qt::CTRL | Qt::Key_L, this, [this] { side_->editFormula(); });
+  menu->addAction("Type a &formula", Qt::CTRL | Qt::Key_L, this, [this] {
+    panelWanted_ = true;
+    showCourse(false);
+    display();
+    side_->editFormula();
+  });
+  menu->addAction("&Copy the picture", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] { copyPicture(); });
 }
 
 void MainWindow::addViewMenu() {
@@ -53,69 +67,44 @@ void MainWindow::addViewMenu() {
   menu->addSeparator();
   menu->addAction("&Reset the camera", Qt::Key_R, this,
                   [this] { document_.edit([](Scene& scene) { scene.camera = {}; }); });
-  menu->addAction("Show or hide the &panel", Qt::Key_F9, this, [this] { side_->setVisible(!side_->isVisible()); });
+  menu->addAction("Show or hide the &panel", Qt::Key_F9, this, [this] {
+    panelWanted_ = !panelWanted_;
+    display();
+  });
   menu->addAction("&Full screen", Qt::Key_F11, this, [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
 }
 
-void MainWindow::startOver(const Scene& scene, const std::filesystem::path& file) {
-  timeline_->setLength(0, 0);
-  canvas_->present(nullptr);
-  requested_.reset();
-  document_.reset(scene, file);
+void MainWindow::addLessonMenu() {
+  QMenu* menu = menuBar()->addMenu("&Lesson");
+  menu->addAction("All &lessons", Qt::CTRL | Qt::Key_G, this, [this] { showCourse(!course_->isVisible()); });
+  menu->addAction("&Present", Qt::Key_F5, this, [this] { present(!presenting_); })
+      ->setShortcuts({Qt::Key_F5, Qt::SHIFT | Qt::Key_F5});
+  menu->addAction("Go on", Qt::Key_PageDown, this, [this] { click(1); });
+  menu->addAction("Go back", Qt::Key_PageUp, this, [this] { click(-1); });
+  QAction* pen = menu->addAction("Pen", Qt::Key_P, this, [this](bool on) { canvas_->setPen(on); });
+  pen->setCheckable(true);
+  menu->addSeparator();
+  lessonBar_->fill(*menu);
 }
 
-void MainWindow::newScene() {
-  if (!mayLeaveScene()) return;
-  startOver({.problem = {"|x| + |y|"}, .theme = document_.scene().theme}, {});
-  side_->editFormula();
+void MainWindow::addHelpMenu() {
+  QMenu* menu = menuBar()->addMenu("&Help");
+  menu->addAction("&Using Crease", QKeySequence::HelpContents, this, [this] { showHelp(this); });
+  menu->addAction("&Shortcuts", Qt::Key_Question, this, [this] { showShortcuts(*menuBar()); });
 }
 
-void MainWindow::open() {
-  if (!mayLeaveScene()) return;
-  const std::filesystem::path file = chooseSceneToOpen(this, document_.file());
-  if (file.empty()) return;
-  try {
-    startOver(loadScene(file), file);
-  } catch (const std::exception& error) {
-    ask(this, error.what());
-  }
+void MainWindow::present(bool on) {
+  if (std::exchange(presenting_, on) == on) return;
+  if (on) showCourse(false);
+  menuBar()->setVisible(!on);
+  controls_->setVisible(!on);
+  setWindowState(windowState().setFlag(Qt::WindowFullScreen, on));
+  display();
 }
 
-bool MainWindow::save(std::filesystem::path file) {
-  canvas_->setFocus();  // Commits a field that is being typed in.
-  if (file.empty()) file = chooseFileToWrite(this, document_.file(), "Crease scene", "toml");
-  if (file.empty()) return false;
-  try {
-    document_.save(file);
-    return true;
-  } catch (const std::exception& error) {
-    ask(this, error.what());
-    return false;
-  }
-}
-
-bool MainWindow::mayLeaveScene() {
-  canvas_->setFocus();
-  if (!document_.isModified()) return true;
-  const char* question = document_.hidesUnsavedWork()
-                             ? "The scene that you left for the gallery has unsaved changes. To keep them, cancel and "
-                               "use Undo. Save keeps only the scene on show."
-                             : "This scene has unsaved changes. Save them?";
-  const auto answer = ask(this, question, QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
-  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(document_.file()));
-}
-
-void MainWindow::exportFile() {
-  if (export_->isRunning()) {
-    ask(this, "An export is already running. Wait for it, or cancel it.");
-    return;
-  }
-  canvas_->setFocus();
-  timeline_->pause();
-  const Scene& scene = document_.scene();
-  const double length = canvas_->results() != nullptr ? canvas_->results()->picture.length : 0;
-  if (const auto request = askExport(this, scene, playSeconds(length, scene.speed), document_.file()))
-    export_->start(scene, *request);
+void MainWindow::click(int direction) {
+  if (timeline_->click(direction)) return;
+  direction > 0 ? lessonBar_->advance() : lessonBar_->turn(-1);
 }
 
 }  // namespace crease

@@ -1,10 +1,11 @@
 #include "app/window/run_list.h"
 
-#include <QFormLayout>
-#include <QPushButton>
+#include <QMenu>
 #include <QToolButton>
 
 #include "app/window/appearance.h"
+#include "app/window/fold.h"
+#include "engine/basics/counts.h"
 #include "engine/basics/limits.h"
 #include "engine/basics/text.h"
 #include "engine/dynamics/method.h"
@@ -12,18 +13,19 @@
 namespace crease {
 namespace {
 
-int parseSteps(const std::string& text) {
-  const double steps = parseNumber(text, "steps");
-  if (steps < 0 || steps > limits::steps || steps != std::floor(steps)) {
-    throw InputError("steps: give a whole number from 0 to " + std::to_string(limits::steps) + ".");
-  }
-  return static_cast<int>(steps);
-}
-
 double parseTime(const std::string& text) {
   const double time = parseNumber(text, "time");
   if (time <= 0) throw InputError("time: give a number above 0.");
   return time;
+}
+
+QPushButton* adder(const QString& name, const std::string& tip) {
+  auto* button = new QPushButton("+ " + name);
+  button->setObjectName("add " + name);
+  button->setProperty("kind", "tight");
+  button->setToolTip(plainTip(tip));
+  button->setFocusPolicy(Qt::TabFocus);
+  return button;
 }
 
 }  // namespace
@@ -31,137 +33,107 @@ double parseTime(const std::string& text) {
 /// One run. Its form is folded away until it is asked for.
 class RunCard final : public QFrame {
  public:
-  RunCard(Document& document, size_t index, const Method& method) : document_(document), index_(index) {
+  RunCard(Document& document, size_t index, const Method& method)
+      : index_(index),
+        suffix_(" of run " + std::to_string(index + 1)),
+        fold_(new Fold(qText("settings" + suffix_), qText(method.title))),
+        form_(new Form(document, suffix_)) {
     setProperty("kind", "card");
     QBoxLayout* whole = tightLayout(QBoxLayout::TopToBottom, this, 2);
     whole->setContentsMargins(4, 2, 4, 2);
-    whole->addLayout(heading(method));
-    whole->addWidget(details_);
-    whole->addWidget(complaint_);
+    whole->addWidget(fold_);
     whole->addWidget(failure_);
-    details_->hide();
-    form_->setContentsMargins(6, 0, 4, 5);
-    form_->setVerticalSpacing(4);
+    fold_->heading().setToolTip(plainTip(method.summary + " Click for its settings."));
+    fold_->line().addWidget(remover(document));
+    fold_->body().addWidget(form_);
 
-    addEntry(
-        "from", "Where it starts. You can also drag its ring.",
-        [](const Run& run) { return coordinatesText(run.from); },
-        [](Run& run, const std::string& text) { run.from = parseCoordinates(text, "from"); });
+    addEntry("from", "Where it starts. You can also drag its ring.", &Run::from, coordinatesText,
+             [](const std::string& text) { return parsePoint(text, "from"); });
     if (method.continuous) {
-      addEntry(
-          "time", "How long it runs.", [](const Run& run) { return exactText(run.time); },
-          [](Run& run, const std::string& text) { run.time = parseTime(text); });
+      addEntry("time", "How long it runs.", &Run::time, exactText, parseTime);
     } else {
-      addEntry(
-          "steps", "How many steps it takes.", [](const Run& run) { return std::to_string(run.steps); },
-          [](Run& run, const std::string& text) { run.steps = parseSteps(text); });
+      addEntry("steps", "How many steps it takes.", &Run::steps, countText,
+               [](const std::string& text) { return parseCount(text, "steps", 0, limits::steps); });
+      addEntry("seed", "Fixes the random numbers, if it draws any.", &Run::seed, countText,
+               [](const std::string& text) { return parseCount(text, "seed", 0); });
     }
-    for (const Setting& setting : method.settings) addSetting(setting);
+    form_->addSettings(method.settings, [index](Scene& scene) -> SettingValues& { return scene.runs[index].settings; });
   }
 
   void display(const Scene& scene) {
-    fold_->setIcon(symbolIcon(Symbol::Run, themeNamed(scene.theme).run(static_cast<int>(index_))));
-    for (const auto& field : fields_) field(scene.runs[index_]);
+    if (std::exchange(theme_, scene.theme) != scene.theme)
+      fold_->heading().setIcon(symbolIcon(Symbol::Run, themeNamed(theme_).run(static_cast<int>(index_))));
+    form_->display(scene);
   }
 
   void display(const LegendEntry& entry) { failure_->say(entry.failed ? entry.outcome : ""); }
 
-  void setOpen(bool open) { fold_->setChecked(open); }
+  void open() { fold_->setOpen(true); }
 
  private:
-  using Read = std::function<std::string(const Run&)>;
-  using Write = std::function<void(Run&, const std::string&)>;
+  static std::string countText(int count) { return std::to_string(count); }
 
-  [[nodiscard]] QString nameOf(const std::string& part) const {
-    return QString("%1 of run %2").arg(qText(part)).arg(index_ + 1);
-  }
-
-  QLayout* heading(const Method& method) {
-    fold_->setObjectName(nameOf("settings"));
-    fold_->setProperty("kind", "fold");
-    fold_->setCheckable(true);
-    fold_->setFocusPolicy(Qt::TabFocus);
-    fold_->setToolTip(plainTip(method.summary + " Click for its settings."));
-    const auto unfold = [this, title = qText(method.title)](bool open) {
-      fold_->setText(title + (open ? "  ▾" : "  ▸"));
-      details_->setVisible(open);
-    };
-    unfold(false);
-    connect(fold_, &QPushButton::toggled, this, unfold);
-
+  QWidget* remover(Document& document) {
     auto* remove = new QToolButton;
-    remove->setObjectName(nameOf("removal"));
+    remove->setObjectName(qText("removal" + suffix_));
     remove->setAccessibleName("Remove this run");
     remove->setToolTip("Remove this run");
     remove->setText("×");
-    connect(remove, &QToolButton::clicked, this, [this] {
-      document_.edit([this](Scene& scene) { scene.runs.erase(scene.runs.begin() + static_cast<ptrdiff_t>(index_)); });
+    connect(remove, &QToolButton::clicked, this, [&document, index = static_cast<ptrdiff_t>(index_)] {
+      document.edit([index](Scene& scene) { scene.runs.erase(scene.runs.begin() + index); });
     });
-    QBoxLayout* line = tightLayout(QBoxLayout::LeftToRight);
-    line->addWidget(fold_, 1);
-    line->addWidget(remove);
-    return line;
+    return remove;
   }
 
-  std::function<void(const std::string&)> editor(const Write& write) {
-    return [this, write](const std::string& text) {
-      document_.edit([&](Scene& scene) { write(scene.runs[index_], text); });
-    };
+  template <class Value, class Print, class Parse>
+  void addEntry(const char* label, const char* help, Value Run::* field, Print print, Parse parse) {
+    form_->addEntry(
+        label, help, [=, index = index_](const Scene& scene) { return print(scene.runs[index].*field); },
+        [=, index = index_](Scene& scene, const std::string& text) { scene.runs[index].*field = parse(text); });
   }
 
-  template <class Field>
-  void addField(const std::string& name, const std::string& help, Field* field, const Read& read) {
-    field->setToolTip(plainTip(help));
-    form_->addRow(plainLabel(qText(name), "note"), field);
-    fields_.emplace_back([field, read](const Run& run) { field->display(read(run)); });
-  }
-
-  void addEntry(const std::string& name, const std::string& help, const Read& read, const Write& write) {
-    addField(name, help, new Entry(nameOf(name), complaint_, editor(write)), read);
-  }
-
-  void addSetting(const Setting& setting) {
-    const Read read = [&setting](const Run& run) {
-      return run.settings.contains(setting.name) ? run.settings.at(setting.name) : setting.fallback;
-    };
-    const Write write = [&setting](Run& run, const std::string& text) {
-      run.settings[setting.name] = text;
-      if (text.empty()) run.settings.erase(setting.name);
-    };
-    if (setting.choices.empty()) {
-      addEntry(setting.name, setting.help, read, write);
-      return;
-    }
-    auto* choice = new Choice(nameOf(setting.name), editor(write));
-    for (const std::string& value : setting.choices) choice->offer(qText(value), value);
-    addField(setting.name, setting.help, choice, read);
-  }
-
-  Document& document_;
   size_t index_;
-  QPushButton* fold_ = new QPushButton;
-  QWidget* details_ = new QWidget(this);
-  QFormLayout* form_ = new QFormLayout(details_);
-  Complaint* complaint_ = new Complaint;
+  std::string suffix_;
+  std::string theme_;
+  Fold* fold_;
+  Form* form_;
   Complaint* failure_ = new Complaint;
-  std::vector<std::function<void(const Run&)>> fields_;
 };
 
-RunList::RunList(Document& document) : document_(document) {
-  auto* grid = new QGridLayout(buttons_);
-  grid->setContentsMargins({});
-  grid->setSpacing(5);
-  for (const Method& method : methods()) {
-    auto* button = new QPushButton("+ " + qText(method.name));
-    button->setObjectName("add " + qText(method.name));
-    button->setToolTip(plainTip("Start a run at the probe. " + method.summary));
-    button->setFocusPolicy(Qt::TabFocus);
-    connect(button, &QPushButton::clicked, this, [this, &method] { add(method.name); });
-    grid->addWidget(button, grid->count() / 2, grid->count() % 2);
+RunList::RunList(Document& document) : document_(document), race_(new Form(document)) {
+  QBoxLayout* line = tightLayout(QBoxLayout::LeftToRight, buttons_);
+  for (const char* name : {"flow", "subgradient"}) {
+    QPushButton* button = adder(name, "Start a run at the probe. " + findMethod(name).summary);
+    connect(button, &QPushButton::clicked, this, [this, name] { add(name); });
+    line->addWidget(button);
   }
+  QPushButton* others = adder("other", "Start any method at the probe.");
+  others->setMenu(methodMenu());
+  line->addWidget(others);
+  race_->addChoice(
+      "race by", "What the runs have in common at each moment: their steps, their oracle calls, or the time Σα.",
+      alignNames(), [](const Scene& scene) { return scene.align; },
+      [](Scene& scene, const std::string& name) { scene.align = name; });
+
   QBoxLayout* whole = tightLayout(QBoxLayout::TopToBottom, this);
   whole->addLayout(layout_);
+  whole->addWidget(race_);
   whole->addWidget(buttons_);
+}
+
+QMenu* RunList::methodMenu() {
+  auto* menu = new QMenu(this);
+  std::map<std::string, QMenu*> families;
+  for (const Method& method : methods()) {
+    if (method.continuous) continue;
+    QMenu*& family = families[method.family];
+    if (family == nullptr) family = menu->addMenu(qText(method.family));
+    family->setToolTipsVisible(true);
+    QAction* action = family->addAction(qText(method.title), this, [this, &method] { add(method.name); });
+    action->setObjectName("start " + qText(method.name));
+    action->setToolTip(plainTip(method.summary));
+  }
+  return menu;
 }
 
 void RunList::display(const Scene& scene) {
@@ -178,6 +150,8 @@ void RunList::display(const Scene& scene) {
     }
   }
   for (RunCard* card : cards_) card->display(scene);
+  race_->display(scene);
+  race_->setVisible(scene.runs.size() > 1 || scene.align != Scene().align);
   buttons_->setEnabled(scene.runs.size() < limits::runs);
 }
 
@@ -190,9 +164,9 @@ void RunList::display(std::shared_ptr<const Results> results) {
 void RunList::add(const std::string& method) {
   document_.edit([&](Scene& scene) {
     const Vec start = toVec(scene.probe);
-    scene.runs.push_back(results_ ? suggestRun(*results_, method, start) : Run{method, coordinatesOf(start, 2)});
+    scene.runs.push_back(results_ ? suggestRun(*results_, method, start) : Run{method, scene.probe});
   });
-  cards_.back()->setOpen(true);
+  cards_.back()->open();
 }
 
 }  // namespace crease

@@ -1,14 +1,15 @@
 #pragma once
 
-#include "app/window/controls.h"
-#include "app/window/document.h"
+#include "app/window/form.h"
 #include "engine/study/results.h"
+
+class QMenu;
 
 namespace crease {
 
 class RunCard;
 
-/// A form for each run, made from its method's settings, and a button for each method that adds one.
+/// A form for each run, made from its method's settings, and the buttons that add one.
 class RunList final : public QWidget {
  public:
   explicit RunList(Document& document);
@@ -18,9 +19,11 @@ class RunList final : public QWidget {
   void display(std::shared_ptr<const Results> results);
 
  private:
+  QMenu* methodMenu();
   void add(const std::string& method);
 
   Document& document_;
+  Form* race_;
   std::shared_ptr<const Results> results_;
   QWidget* buttons_ = new QWidget;
   QBoxLayout* layout_ = tightLayout(QBoxLayout::TopToBottom);

@@ -5,6 +5,7 @@
 #include "app/window/formula_field.h"
 #include "app/window/gallery_list.h"
 #include "app/window/layer_list.h"
+#include "app/window/problem_form.h"
 #include "app/window/run_list.h"
 
 namespace crease {
@@ -20,12 +21,19 @@ class SidePanel final : public QScrollArea {
 
  private:
   QLayout* domainForm(Document& document, Complaint* complaint);
+  void addSliceControls(Document& document);
+  void setDimension(int dimension);
 
   FormulaField* formula_;
+  ProblemForm* problem_;
   ParameterList* parameters_;
   LayerList* layers_;
-  std::array<Entry*, 2> probe_{};
-  std::array<Entry*, 2> sides_{};
+  QLabel* heading_ = plainLabel("Function", "heading");
+  std::array<QLabel*, maxDimension> axes_{};
+  std::array<Entry*, maxDimension> probe_{};
+  std::array<Entry*, maxDimension> sides_{};
+  Form* slice_;
+  QSlider* level_ = new QSlider(Qt::Horizontal);
   RunList* runs_;
   GalleryList* gallery_;
 };

@@ -2,8 +2,9 @@
 
 #include <QToolButton>
 
+#include "app/window/layer_list.h"
 #include "engine/basics/text.h"
-#include "views/export/film.h"
+#include "views/export/script.h"
 
 namespace crease {
 namespace {
@@ -20,8 +21,8 @@ Timeline::Timeline(Document& document) : document_(document) {
   addButton(play_, Symbol::Play);
   layout_->addSpacing(6);
   addButton(addCommand("Go to start", {Qt::Key_Home}, [this] { jump(0); }), Symbol::Start);
-  addButton(addCommand("Step back", {Qt::Key_Left}, [this] { jump(std::ceil(position()) - 1); }), Symbol::Back);
-  addButton(addCommand("Step", {Qt::Key_Right}, [this] { jump(std::floor(position()) + 1); }), Symbol::Forward);
+  addButton(addCommand("Step back", {Qt::Key_Left}, [this] { step(-1); }), Symbol::Back);
+  addButton(addCommand("Step", {Qt::Key_Right}, [this] { step(1); }), Symbol::Forward);
   addButton(addCommand("Go to end", {Qt::Key_End}, [this] { jump(length_); }), Symbol::End);
   const auto leap = [this](double direction) { jump(std::round(position()) + direction * std::ceil(length_ / 10)); };
   addCommand("Leap back", {Qt::SHIFT | Qt::Key_Left}, [leap] { leap(-1); });
@@ -29,9 +30,14 @@ Timeline::Timeline(Document& document) : document_(document) {
   addCommand("Slower", {Qt::Key_Minus}, [this] { changeSpeed(-1); });
   addCommand("Faster", {Qt::Key_Plus, Qt::Key_Equal}, [this] { changeSpeed(1); });
 
-  scrubber_->setObjectName("scrubber");
-  scrubber_->setAccessibleName("Position on the timeline");
-  scrubber_->setFocusPolicy(Qt::NoFocus);
+  QAction* explain = addCommand("Explain each step", {Qt::Key_E}, [this] {
+    switchLayer(document_, "steps", !document_.scene().layers.contains("steps"));
+  });
+  explain_->setObjectName("explain");
+  explain_->setToolTip("Unfold each step in phases, beside the method's pseudo-code (E)");
+  explain_->setFocusPolicy(Qt::NoFocus);
+  connect(explain_, &QCheckBox::clicked, explain, &QAction::trigger);
+
   connect(scrubber_, &QSlider::valueChanged, this, [this](int step) { jump(step); });
   readout_->setObjectName("position");
   speed_ = new Choice("speed", [this](const std::string& speed) { setSpeed(parseNumber(speed, "speed")); });
@@ -44,6 +50,8 @@ Timeline::Timeline(Document& document) : document_(document) {
   layout_->addSpacing(8);
   layout_->addWidget(readout_);
   layout_->addWidget(speed_);
+  layout_->addSpacing(8);
+  layout_->addWidget(explain_);
 }
 
 QAction* Timeline::addCommand(const QString& title, const QList<QKeySequence>& keys, const std::function<void()>& run) {
@@ -69,11 +77,23 @@ void Timeline::addButton(QAction* action, Symbol symbol) {
   symbols_.emplace_back(action, symbol);
 }
 
-void Timeline::setLength(double length, double timePerStep) {
-  length_ = length;
-  timePerStep_ = timePerStep;
-  if (length == 0) ticker_.stop();
-  display();
+void Timeline::present(const Picture& picture) {
+  const bool resized = std::exchange(length_, picture.length) != picture.length;
+  timePerStep_ = picture.timePerStep;
+  countsCalls_ = picture.pace != Picture().pace;
+  phases_ = phasesOf(picture);
+  std::vector<Scrubber::Tick> ticks;
+  const Style style{&themeNamed(document_.scene().theme)};
+  for (const Layer& layer : picture.overlays) {
+    for (const Mark& mark : *layer) {
+      const auto* label = std::get_if<Label>(&mark.shape);
+      if (label != nullptr && (mark.spaces & onTimeline) != 0)
+        ticks.push_back({label->at.x() / length_, style.look(mark).colour, label->tex});
+    }
+  }
+  scrubber_->setTicks(std::move(ticks));
+  if (length_ == 0) ticker_.stop();
+  resized ? display() : displayPosition();
 }
 
 void Timeline::display() {
@@ -85,6 +105,8 @@ void Timeline::display() {
   play_->setText(isPlaying() ? "Pause" : "Play");
   for (QAction* action : actions()) action->setEnabled(length_ > 0);
   scrubber_->setEnabled(length_ > 0);
+  explain_->setEnabled(length_ > 0);
+  explain_->setChecked(document_.scene().layers.contains("steps"));
   const std::string speed = exactText(document_.scene().speed);
   speed_->setPlaceholderText(qText(speed) + "×");  // A scene may hold a speed that is not on offer.
   speed_->display(speed);
@@ -94,9 +116,10 @@ void Timeline::display() {
 void Timeline::displayPosition() {
   const QSignalBlocker blocker(scrubber_);
   scrubber_->setRange(0, static_cast<int>(length_));
-  scrubber_->setValue(qRound(position()));
+  scrubber_->setValue(static_cast<int>(position()));
   const auto readout = [this](double at) {
     if (timePerStep_ == 0) return QString("step %1 of %2").arg(static_cast<int>(at)).arg(static_cast<int>(length_));
+    if (countsCalls_) return QString("call %1 of %2").arg(std::floor(at * timePerStep_)).arg(length_ * timePerStep_);
     return qText("t = " + roundedText(at * timePerStep_, 3) + " of " + roundedText(length_ * timePerStep_, 3));
   };
   readout_->setText(length_ > 0 ? readout(position()) : "no runs");
@@ -117,6 +140,30 @@ void Timeline::jump(double position) {
   pause();
 }
 
+void Timeline::step(int direction) {
+  const double now = std::min(position(), length_ - phaseInstant);
+  const auto phase = std::ranges::find_if(phases_, [now](const Range& r) { return r.lo <= now && now < r.hi; });
+  if (phase == phases_.end()) {
+    jump(direction > 0 ? std::floor(position()) + 1 : std::ceil(position()) - 1);
+  } else if (direction < 0) {
+    jump(phase->lo - phaseInstant);
+  } else {
+    jump(phase + 1 == phases_.end() ? phase->hi : phase[1].hi - phaseInstant);
+  }
+}
+
+bool Timeline::click(int direction) {
+  if (direction > 0 ? position() >= length_
+                    : phases_.empty() || (phases_.front().lo == 0 && position() < phases_.front().hi))
+    return false;
+  if (!phases_.empty()) {
+    step(direction);
+  } else {
+    isPlaying() ? jump(length_) : togglePlay();
+  }
+  return true;
+}
+
 void Timeline::pause() {
   ticker_.stop();
   display();
@@ -124,7 +171,7 @@ void Timeline::pause() {
 
 void Timeline::togglePlay() {
   if (isPlaying()) {
-    jump(std::round(position()));  // Between two steps a method is nowhere.
+    jump(phases_.empty() ? std::round(position()) : position());  // Between two steps a method is nowhere.
     return;
   }
   if (position() >= length_) seek(0);
@@ -135,7 +182,11 @@ void Timeline::togglePlay() {
 
 void Timeline::advance() {
   const double seconds = static_cast<double>(clock_.restart()) / 1000;
-  seek(position() + length_ * seconds / playSeconds(length_, document_.scene().speed));
+  const double speed = document_.scene().speed;
+  double rate = length_ / playSeconds(length_, speed);
+  if (!phases_.empty())
+    rate = speed * (phases_.back().hi - phases_.front().lo) / (phaseSeconds * static_cast<double>(phases_.size()));
+  seek(position() + rate * seconds);
   if (position() >= length_) pause();
 }
 

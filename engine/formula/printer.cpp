@@ -121,7 +121,8 @@ class TexPrinter final : public Printer {
 
   [[nodiscard]] std::string call(const Syntax& syntax) const {
     if (syntax.text == "abs") return "\\left|" + arguments(syntax) + "\\right|";
-    if (syntax.text == "norm") return "\\left‖" + bracket(arguments(syntax)) + "\\right‖";
+    if (syntax.text == "norm")
+      return "\\left‖" + (syntax.parts.size() > 1 ? bracket(arguments(syntax)) : arguments(syntax)) + "\\right‖";
     if (syntax.text == "sqrt") return "\\sqrt{" + arguments(syntax) + "}";
     return "\\operatorname{" + syntax.text + "}" + bracket(arguments(syntax));
   }

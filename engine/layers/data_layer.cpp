@@ -104,8 +104,7 @@ std::vector<Mark> runFits(const LayerQuery& query) {
   std::vector<Mark> marks;
   for (const auto& run : query.runs) {
     for (const int end : {0, 1}) {
-      const auto next = std::ranges::upper_bound(run->positions, query.step + end);
-      const Vec& iterate = run->trajectory->points[std::max<ptrdiff_t>(next - run->positions.begin() - 1, 0)];
+      const Vec& iterate = run->trajectory->points[run->pointAt(query.step + end)];
       Mark& mark = marks.emplace_back(onData("fit", Role::Run, fitAt(query, iterate), run->index));
       (end == 0 ? mark.when.hi : mark.when.lo) = query.step + 1;
     }

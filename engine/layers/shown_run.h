@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
 #include "engine/dynamics/method.h"
@@ -13,6 +14,11 @@ struct ShownRun {
   RunRequest request;  ///< With complete settings, so that it can be run again.
   std::shared_ptr<const Trajectory> trajectory;
   std::vector<double> positions;  ///< Of each of its points, on the timeline.
+
+  /// The last of its points that the timeline has reached.
+  [[nodiscard]] size_t pointAt(double position) const {
+    return std::max<ptrdiff_t>(std::ranges::upper_bound(positions, position) - positions.begin() - 1, 0);
+  }
 };
 
 }  // namespace crease

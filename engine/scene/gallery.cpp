@@ -19,4 +19,11 @@ std::span<const Example> gallery() {
   return examples;
 }
 
+std::span<const LessonFile> lessonFiles() {
+  static const std::vector<LessonFile> files{
+#include "lessons.inc"
+  };
+  return files;
+}
+
 }  // namespace crease

@@ -10,108 +10,16 @@
 #include "engine/dynamics/method.h"
 #include "engine/formula/table.h"
 #include "engine/layers/optional_layers.h"
+#include "engine/scene/entry.h"
+#include "engine/scene/lesson.h"
 #include "engine/scene/scene_file.h"
 
 namespace crease {
 namespace {
 
-/// A value of the document with its key, so that every complaint can name both and the line.
-class Entry {
- public:
-  Entry(const toml::node& node, std::string key) : node_(node), key_(std::move(key)) {}
+using scene_file::Entry;
 
-  [[noreturn]] void refuse(std::string_view message) const {
-    throw InputError(fmt::format("Line {}: {}", node_.source().begin.line, message));
-  }
-  void require(bool holds, std::string_view what) const {
-    if (!holds) refuse(fmt::format("'{}' must be {}.", key_, what));
-  }
-
-  /// Gives an InputError from `check` this entry's line.
-  template <class Check>
-  void verify(const Check& check) const {
-    try {
-      check();
-    } catch (const InputError& error) {
-      refuse(error.what());
-    }
-  }
-
-  [[nodiscard]] const std::string& key() const { return key_; }
-  [[nodiscard]] bool isText() const { return node_.is_string(); }
-  [[nodiscard]] bool isNumber() const { return node_.is_number(); }
-
-  [[nodiscard]] double number(double lo = -1e300, double hi = 1e300) const {
-    const double value =
-        node_.is_integer() ? static_cast<double>(node_.as_integer()->get()) : node_.value_or(std::nan(""));
-    require(isNumber() && std::isfinite(value), "a finite number");
-    require(lo <= value && value <= hi, fmt::format("between the limits {} and {}", lo, hi));
-    return value;
-  }
-
-  [[nodiscard]] int count(int most) const {
-    const double value = number(0, most);
-    require(value == std::floor(value), "a whole number");
-    return static_cast<int>(value);
-  }
-
-  [[nodiscard]] std::string text() const {
-    require(node_.is_string(), "text in quotes");
-    return node_.as_string()->get();
-  }
-
-  /// Text, or a number that stands for its own digits.
-  [[nodiscard]] std::string formula() const {
-    std::string typed = isNumber() ? exactText(number()) : text();
-    require(typed.find_first_of("\f\b") == std::string::npos, "in 'single quotes' if it has backslashes");
-    return typed;
-  }
-
-  [[nodiscard]] std::string choice(const std::vector<std::string>& names) const {
-    if (std::ranges::count(names, text()) == 0) refuse(unknownName(key_, text(), names));
-    return text();
-  }
-
-  [[nodiscard]] std::vector<Entry> items() const {
-    require(node_.is_array(), "a list");
-    std::vector<Entry> entries;
-    for (const toml::node& item : *node_.as_array()) entries.emplace_back(item, key_);
-    return entries;
-  }
-
-  [[nodiscard]] std::vector<double> point() const {
-    std::vector<double> coordinates;
-    for (const Entry& item : items()) coordinates.push_back(item.number());
-    require(!coordinates.empty() && coordinates.size() <= maxDimension, "a list of one to three coordinates");
-    return coordinates;
-  }
-
-  [[nodiscard]] std::vector<Entry> members() const {
-    require(node_.is_table(), "a table");
-    std::vector<Entry> entries;
-    for (const auto& [key, value] : *node_.as_table()) entries.emplace_back(value, std::string(key.str()));
-    return entries;
-  }
-
-  using Readers = std::map<std::string, std::function<void(const Entry&)>>;
-
-  /// Hands each member to the reader of its key.
-  void read(const Readers& readers, const std::vector<std::string>& required = {}) const {
-    std::vector<std::string> known;
-    for (const auto& [key, reader] : readers) known.push_back(key);
-    for (const Entry& member : members()) {
-      if (!readers.contains(member.key_)) member.refuse(unknownName("key", member.key_, known));
-      readers.at(member.key_)(member);
-    }
-    for (const std::string& key : required) {
-      if (!node_.as_table()->contains(key)) refuse(fmt::format("'{}' is missing from {}.", key, key_));
-    }
-  }
-
- private:
-  const toml::node& node_;
-  std::string key_;
-};
+constexpr size_t mostPages = 200;
 
 void readBox(const Entry& entry, Scene& scene) {
   const std::vector<Entry> sides = entry.items();
@@ -124,7 +32,7 @@ void readBox(const Entry& entry, Scene& scene) {
     scene.box.hi[axis] = sides[axis].items()[1].number();
   }
   entry.verify([&] { checkBox(scene.box, count); });
-  scene.problem.variables = std::max(scene.problem.variables, count);
+  scene.problem.variables = count;
 }
 
 /// Ends that are not given come from `usual`, or else from the value.
@@ -187,6 +95,7 @@ DataSource readData(const Entry& entry, const std::filesystem::path& folder) {
 void readLayers(const Entry& entry, Scene& scene) {
   Entry::Readers readers;
   readers["show"] = [&](const Entry& list) {
+    scene.layers.clear();
     for (const Entry& name : list.items())
       name.verify([&, text = name.text()] { scene.layers.insert(findLayer(text).name); });
   };
@@ -212,6 +121,73 @@ void readView(const Entry& entry, Scene& scene) {
               {"speed", [&](const Entry& e) { scene.speed = e.number(0.001, 1000); }}});
 }
 
+/// Lists replace what the scene had, and the keys of tables are added to it.
+Entry::Readers sceneReaders(Scene& scene, const std::filesystem::path& folder) {
+  const auto readConstraints = [&](const Entry& list) {
+    scene.problem.subjectTo.clear();
+    for (const Entry& item : list.isText() ? std::vector{list} : list.items())
+      scene.problem.subjectTo.push_back(item.formula());
+  };
+  const auto readParameters = [&](const Entry& table) {
+    for (const Entry& parameter : table.members()) {
+      const auto known = scene.parameters.find(parameter.key());
+      const Slider slider =
+          known == scene.parameters.end() ? readSlider(parameter) : readSlider(parameter, known->second);
+      scene.parameters[parameter.key()] = slider;
+    }
+  };
+  const auto readRuns = [&](const Entry& list) {
+    list.require(list.items().size() <= limits::runs, fmt::format("within the limit of {} runs", limits::runs));
+    scene.runs.clear();
+    for (const Entry& run : list.items()) scene.runs.push_back(readRun(run));
+  };
+  return {{"title", [&](const Entry& e) { scene.title = e.text(); }},
+          {"formula", [&](const Entry& e) { scene.problem.formula = e.formula(); }},
+          {"minus", [&](const Entry& e) { scene.problem.minus = e.formula(); }},
+          {"plus", [&](const Entry& e) { scene.problem.plus = e.formula(); }},
+          {"subject_to", readConstraints},
+          {"max_over", [&](const Entry& e) { scene.problem.maxOver = e.text(); }},
+          {"tilt", [&](const Entry& e) { scene.problem.tilt = e.point(); }},
+          {"beside", [&](const Entry& e) { scene.beside = e.formula(); }},
+          {"box", [&](const Entry& e) { readBox(e, scene); }},
+          {"probe", [&](const Entry& e) { scene.probe = e.point(); }},
+          {"data", [&](const Entry& e) { scene.problem.data = readData(e, folder); }},
+          {"parameters", readParameters},
+          {"layers", [&](const Entry& e) { readLayers(e, scene); }},
+          {"runs", readRuns},
+          {"view", [&](const Entry& e) { readView(e, scene); }}};
+}
+
+/// A scene that is `base` but for the keys of the entry, unless it says `inherit = false`.
+Scene readSetup(const Entry& entry, const Scene& base, const std::filesystem::path& folder,
+                Entry::Readers others = {}) {
+  const auto starts = [](const Entry& member) { return member.key() == "inherit" && member.isFalse(); };
+  Scene scene = std::ranges::any_of(entry.members(), starts) ? Scene() : base;
+  others["inherit"] = [](const Entry& e) { e.require(e.isFalse(), "false"); };
+  others.merge(sceneReaders(scene, folder));
+  entry.read(others);
+  return scene;
+}
+
+Page readPage(const Entry& entry, const Scene& base, const std::filesystem::path& folder) {
+  Page page;
+  std::vector<std::pair<std::optional<Scene>*, Entry>> variants;
+  const auto readClaims = [&](const Entry& list) {
+    for (const Entry& claim : list.items()) page.claims.push_back(claim.text());
+  };
+  page.scene = readSetup(entry, base, folder,
+                         {{"heading", [&](const Entry& e) { page.title = e.formula(); }},
+                          {"text", [&](const Entry& e) { page.text = e.formula(); }},
+                          {"prompt", [&](const Entry& e) { page.prompt = e.formula(); }},
+                          {"answer", [&](const Entry& e) { page.answer = e.formula(); }},
+                          {"task", [&](const Entry& e) { page.task = e.text(); }},
+                          {"claims", readClaims},
+                          {"solution", [&](const Entry& e) { variants.emplace_back(&page.solution, e); }},
+                          {"work", [&](const Entry& e) { variants.emplace_back(&page.work, e); }}});
+  for (const auto& [variant, keys] : variants) *variant = readSetup(keys, page.scene, folder);
+  return page;
+}
+
 toml::table parseToml(std::string_view text) {
   try {
     return toml::parse(text);
@@ -235,36 +211,26 @@ Scene sceneFromToml(std::string_view text, const std::filesystem::path& folder) 
     entry.require(entry.count(sceneFormat) > 0, "1 or more");
     if (entry.number() == 1) scene.problem.variables = 2;  // Its pictures were all of two variables.
   }
-  const auto readConstraints = [&](const Entry& list) {
-    for (const Entry& item : list.isText() ? std::vector{list} : list.items())
-      scene.problem.subjectTo.push_back(item.formula());
+  Lesson lesson;
+  int page = 1;
+  std::vector<Entry> pages;
+  Entry::Readers readers = sceneReaders(scene, folder);
+  readers["format"] = [](const Entry&) {};
+  readers["pages"] = [&](const Entry& e) {
+    pages = e.items();
+    e.require(!pages.empty() && pages.size() <= mostPages, fmt::format("from 1 to the limit of {} pages", mostPages));
   };
-  const auto readParameters = [&](const Entry& table) {
-    for (const Entry& parameter : table.members()) scene.parameters[parameter.key()] = readSlider(parameter);
+  readers["lesson"] = [&](const Entry& table) {
+    table.read({{"title", [&](const Entry& e) { lesson.title = e.text(); }},
+                {"chapter", [&](const Entry& e) { lesson.chapter = e.text(); }},
+                {"source", [&](const Entry& e) { lesson.source = e.text(); }},
+                {"page", [&](const Entry& e) { page = e.count(mostPages); }}});
   };
-  const auto readRuns = [&](const Entry& list) {
-    list.require(list.items().size() <= limits::runs, fmt::format("within the limit of {} runs", limits::runs));
-    for (const Entry& run : list.items()) scene.runs.push_back(readRun(run));
-  };
-  Entry(document, "the scene")
-      .read({{"format", [](const Entry&) {}},
-             {"title", [&](const Entry& e) { scene.title = e.text(); }},
-             {"formula", [&](const Entry& e) { scene.problem.formula = e.formula(); }},
-             {"minus", [&](const Entry& e) { scene.problem.minus = e.formula(); }},
-             {"plus", [&](const Entry& e) { scene.problem.plus = e.formula(); }},
-             {"subject_to", readConstraints},
-             {"max_over", [&](const Entry& e) { scene.problem.maxOver = e.text(); }},
-             {"tilt", [&](const Entry& e) { scene.problem.tilt = e.point(); }},
-             {"beside", [&](const Entry& e) { scene.beside = e.formula(); }},
-             {"box", [&](const Entry& e) { readBox(e, scene); }},
-             {"probe", [&](const Entry& e) { scene.probe = e.point(); }},
-             {"data", [&](const Entry& e) { scene.problem.data = readData(e, folder); }},
-             {"parameters", readParameters},
-             {"layers", [&](const Entry& e) { readLayers(e, scene); }},
-             {"runs", readRuns},
-             {"view", [&](const Entry& e) { readView(e, scene); }}},
-            {"formula"});
-  return scene;
+  const bool paged = document.contains("pages") || document.contains("lesson");
+  Entry(document, "the scene").read(readers, {paged ? "pages" : "formula"});
+  if (!paged) return scene;
+  for (const Entry& entry : pages) lesson.pages.push_back(readPage(entry, scene, folder));
+  return openPage(lesson, page - 1);
 }
 
 Scene loadScene(const std::filesystem::path& file) {

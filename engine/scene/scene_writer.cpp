@@ -8,6 +8,7 @@
 #include "engine/basics/text.h"
 #include "engine/calculus/reading.h"
 #include "engine/dynamics/method.h"
+#include "engine/scene/lesson.h"
 #include "engine/scene/scene_file.h"
 
 namespace crease {
@@ -38,8 +39,8 @@ std::string slidersText(const std::map<std::string, Slider>& sliders) {
   return text;
 }
 
-std::string runText(const Run& run) {
-  std::string text = fmt::format("\n[[runs]]\nmethod = {}\nfrom = {}\n", quoted(run.method), list(run.from));
+std::string runText(const Run& run, const std::string& within) {
+  std::string text = fmt::format("\n[[{}runs]]\nmethod = {}\nfrom = {}\n", within, quoted(run.method), list(run.from));
   const bool continuous = findMethod(run.method).continuous;
   if (!continuous || run.steps != Run().steps) text += fmt::format("steps = {}\n", run.steps);
   if (continuous || run.time != Run().time) text += fmt::format("time = {}\n", run.time);
@@ -72,11 +73,12 @@ std::string textsLine(std::string_view name, const Texts& texts) {
   return items.empty() ? "" : fmt::format("{} = [{}]\n", name, fmt::join(items, ", "));
 }
 
-std::string dataText(const DataSource& data) {
-  if (data.columns.empty()) return data.empty() ? "" : "\n[data]\n" + textLine("table", data.table);
+std::string dataText(const DataSource& data, const std::string& within) {
+  const std::string head = "\n[" + within + "data]\n";
+  if (data.columns.empty()) return data.empty() ? "" : head + textLine("table", data.table);
   std::vector<std::string> columns;
   for (const auto& [name, formula] : data.columns) columns.push_back(fmt::format("{} = {}", name, formula));
-  return fmt::format("\n[data]\n{}rows = {}\nseed = {}\n", textsLine("columns", columns), data.rows, data.seed);
+  return head + fmt::format("{}rows = {}\nseed = {}\n", textsLine("columns", columns), data.rows, data.seed);
 }
 
 std::string problemText(const Scene& scene) {
@@ -90,24 +92,47 @@ std::string problemText(const Scene& scene) {
   return text + fmt::format("box = [{}]\nprobe = {}\n", fmt::join(sides, ", "), list(scene.probe));
 }
 
-}  // namespace
-
-std::string toToml(const Scene& shown) {
+/// `within` is what the names of its tables start with.
+std::string setupText(const Scene& shown, const std::string& within) {
   const Scene scene = spelledOut(shown);
-  std::string text = fmt::format("format = {}\n", sceneFormat) + textLine("title", scene.title) + problemText(scene);
-  text += dataText(scene.problem.data);
-  if (!scene.parameters.empty()) text += "\n[parameters]\n" + slidersText(scene.parameters);
+  std::string text = textLine("title", scene.title) + problemText(scene);
+  text += dataText(scene.problem.data, within);
+  if (!scene.parameters.empty()) text += "\n[" + within + "parameters]\n" + slidersText(scene.parameters);
   if (!scene.layers.empty() || scene.scales != Scene().scales || !scene.options.empty()) {
-    text += "\n[layers]\n" + textsLine("show", scene.layers) + slidersText(scene.scales);
+    text += "\n[" + within + "layers]\n" + textsLine("show", scene.layers) + slidersText(scene.scales);
     for (const auto& [name, value] : scene.options) text += fmt::format("{} = {}\n", key(name), quoted(value));
   }
-  for (const Run& run : scene.runs) text += runText(run);
-  text += fmt::format("\n[view]\nshow = {}\ntheme = {}\nazimuth = {}\nelevation = {}\nzoom = {}\nspeed = {}\n",
-                      quoted(scene.view), quoted(scene.theme), scene.camera.azimuth, scene.camera.elevation,
+  for (const Run& run : scene.runs) text += runText(run, within);
+  text += fmt::format("\n[{}view]\nshow = {}\ntheme = {}\nazimuth = {}\nelevation = {}\nzoom = {}\nspeed = {}\n",
+                      within, quoted(scene.view), quoted(scene.theme), scene.camera.azimuth, scene.camera.elevation,
                       scene.camera.zoom, scene.speed);
   if (scene.align != Scene().align) text += textLine("align", scene.align);
   if (scene.sliceAxis != Scene().sliceAxis) text += textLine("slice", {"xyz"[scene.sliceAxis]});
   if (scene.position) text += fmt::format("position = {}\n", *scene.position);
+  return text;
+}
+
+std::string pageText(const Page& page) {
+  std::string text = "\n[[pages]]\n" + textLine("heading", page.title) + textLine("text", page.text) +
+                     textLine("prompt", page.prompt) + textLine("answer", page.answer) + textLine("task", page.task) +
+                     textsLine("claims", page.claims) + setupText(page.scene, "pages.");
+  for (const auto& [name, variant] : {std::pair("solution", &page.solution), std::pair("work", &page.work)}) {
+    if (*variant)
+      text +=
+          fmt::format("\n[pages.{}]\ninherit = false\n{}", name, setupText(**variant, fmt::format("pages.{}.", name)));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string toToml(const Scene& scene) {
+  std::string text = fmt::format("format = {}\n", sceneFormat);
+  if (!scene.lesson) return text + setupText(scene, "");
+  const Lesson lesson = lessonOf(scene);
+  text += "\n[lesson]\n" + textLine("title", lesson.title) + textLine("chapter", lesson.chapter) +
+          textLine("source", lesson.source) + fmt::format("page = {}\n", scene.page + 1);
+  for (const Page& page : lesson.pages) text += pageText(page);
   return text;
 }
 

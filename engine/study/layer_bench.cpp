@@ -41,8 +41,8 @@ LayerBench::Key LayerBench::keyOf(const OptionalLayer& layer, const LayerPart& p
   return key;
 }
 
-void LayerBench::fill(Results& results, const Runs& runs, std::vector<Layer>& under, std::vector<Layer>& over,
-                      Effort effort, const std::stop_token& stop) {
+void LayerBench::fill(Results& results, std::vector<Layer>& under, std::vector<Layer>& over, Effort effort,
+                      const std::stop_token& stop) {
   if (std::exchange(ground_, results.ground) != results.ground) {
     store_.clear();
     drawings_.clear();
@@ -53,7 +53,7 @@ void LayerBench::fill(Results& results, const Runs& runs, std::vector<Layer>& un
   query.frame = ground_->frame;
   query.quick = effort == Effort::Quick;
   query.landscape = ground_->landscape;
-  query.runs = runs;
+  query.runs = results.runs;
   query.step = stepShown(results.scene, results.picture.length);
   query.store = &store_;
   for (const OptionalLayer& layer : optionalLayers()) {

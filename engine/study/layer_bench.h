@@ -21,7 +21,7 @@ class LayerBench {
   using Runs = std::vector<std::shared_ptr<const ShownRun>>;
 
   /// Adds a layer to `under` or `over` the runs for each part.
-  void fill(Results& results, const Runs& runs, std::vector<Layer>& under, std::vector<Layer>& over, Effort effort,
+  void fill(Results& results, std::vector<Layer>& under, std::vector<Layer>& over, Effort effort,
             const std::stop_token& stop);
 
  private:

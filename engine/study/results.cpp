@@ -1,14 +1,37 @@
 #include "engine/study/results.h"
 
 #include "engine/basics/text.h"
+#include "engine/calculus/nearest.h"
 #include "engine/dynamics/method.h"
 #include "engine/layers/drawing.h"
 #include "engine/layers/ground.h"
 
 namespace crease {
 
-Vec snap(const Results& results, const Vec& point, const Vec& reach) {
-  return results.ground ? results.ground->snap(lowered(point, results.picture.dimension), reach) : point;
+constexpr double snapOperations = 2e6;
+
+Vec snap(const Results& results, const Vec& point, const Vec& reach, bool feasible) {
+  if (!results.ground) return point;
+  const Vec wanted = lowered(point, results.picture.dimension);
+  Vec landed = results.ground->snap(wanted, reach);
+  try {
+    Budget budget(snapOperations);
+    const Vec inside = nearestFeasible(*results.problem, landed, budget);
+    if (feasible || (inside - wanted).norm() <= 2 * reach.norm()) landed = inside;
+  } catch (const InputError&) {
+    return landed;  // X is empty, and the picture says so.
+  }
+  return landed;
+}
+
+Scene studiedPart(Scene scene, bool followsStep) {
+  const Scene plain;
+  scene.camera = plain.camera;
+  scene.view = plain.view;
+  scene.theme = plain.theme;
+  scene.position = followsStep && scene.position ? std::optional(std::floor(*scene.position)) : plain.position;
+  scene.speed = plain.speed;
+  return scene;
 }
 
 int stepShown(const Scene& scene, double length) {
@@ -23,14 +46,17 @@ RunRequest requestOf(const Run& run, std::shared_ptr<const Problem> problem, con
 Run suggestRun(const Results& results, const std::string& method, const Vec& start) {
   Run run{.method = method, .from = coordinatesOf(start, results.picture.dimension)};
   if (!results.ground) return run;
-  // A typical step goes a twenty-fifth of the way across the box, and the flow lasts as long as the steps add up to.
   const Frame& frame = results.ground->frame;
-  const std::string step =
-      roundedText(frame.box.size().head(results.picture.dimension).minCoeff() / 25 / frame.slope, 1);
-  if (findMethod(method).continuous) {
-    run.time = parseNumber(roundedText(run.steps * parseNumber(step, "step"), 1), "time");
-  } else {
-    run.settings["step"] = step;
+  const Method& chosen = findMethod(method);
+  if (chosen.continuous) {
+    // As long as it takes to go four times across the box at a typical speed.
+    const double side = frame.box.size().head(results.picture.dimension).minCoeff();
+    run.time = parseNumber(roundedText(4 * side / frame.slope, 1), "time");
+  }
+  try {
+    run.settings = suggestedSettings(chosen, requestOf(run, results.problem, frame.box));
+  } catch (const InputError&) {
+    return run;  // Its card will say why it cannot start.
   }
   return run;
 }

@@ -15,6 +15,7 @@ struct Ground;
 struct PageText;
 struct Problem;
 struct RunRequest;
+struct ShownRun;
 
 /// How large the picture will be, in device pixels. The mesh is true to half of one.
 struct Detail {
@@ -39,11 +40,16 @@ struct Results {
   std::shared_ptr<const PageText> page;  ///< Of a lesson, with its numbers filled in.
   std::shared_ptr<const Problem> problem;
   std::shared_ptr<const Ground> ground;
+  std::vector<std::shared_ptr<const ShownRun>> runs;  ///< Those that could start.
 };
 
 /// Where a point dragged to `point` lands: on a junction or a kink within `reach` (a distance along each axis), and
-/// otherwise at `point` with no more digits than a pixel deserves. It takes microseconds.
-Vec snap(const Results& results, const Vec& point, const Vec& reach);
+/// otherwise at `point` with no more digits than a pixel deserves. It lands in X if that is near, or if it must be
+/// `feasible`.
+Vec snap(const Results& results, const Vec& point, const Vec& reach, bool feasible = false);
+
+/// The scene without what only the views use, so that turning and playing ask for no new results.
+Scene studiedPart(Scene scene, bool followsStep);
 
 /// The step that the timeline is in. At its end that is the last one.
 int stepShown(const Scene& scene, double length);

@@ -3,6 +3,7 @@
 #include "engine/calculus/reading.h"
 #include "engine/layers/ground.h"
 #include "engine/layers/layers.h"
+#include "engine/lesson/page_text.h"
 #include "engine/study/layer_bench.h"
 #include "engine/study/run_bench.h"
 
@@ -10,6 +11,7 @@ namespace crease {
 namespace {
 
 constexpr double quickLandscape = 6e6;
+constexpr double quickPage = 2e7;
 constexpr double fullLandscape = 1.5e9;
 
 using SharedProblem = std::shared_ptr<const Problem>;
@@ -62,9 +64,20 @@ class Workbench::Parts {
     }
 
     std::vector<Layer> above;
-    layers_.fill(results, runs_.fill(results, above, effort, stop), picture.overlays, above, effort, stop);
+    results.runs = runs_.fill(results, above, effort, stop);
+    layers_.fill(results, picture.overlays, above, effort, stop);
     picture.overlays.insert(picture.overlays.end(), above.begin(), above.end());
     picture.overlays.push_back(probe_.get({problem, at.point}, [&] { return probeMarks(*problem->whole, at.point); }));
+  }
+
+  static void addPage(Results& results, Effort effort, const std::stop_token& stop) {
+    Budget budget(effort == Effort::Quick ? quickPage : probeOperations, stop);
+    LayerQuery query = queryOf(results.scene, *results.problem, budget);
+    query.runs = results.runs;
+    const double position = results.scene.position.value_or(results.picture.length);
+    results.page = std::make_shared<const PageText>(pageTextOf(results.scene, query, position));
+    results.followsStep = results.followsStep || followsTimeline(results.scene);
+    results.complete = results.complete && (effort == Effort::Full || !budget.spent());
   }
 
   /// The same scene with the other formula.
@@ -107,6 +120,7 @@ Results Workbench::study(const Scene& scene, const Detail& detail, Effort effort
   try {
     parts_->fill(results, detail, effort, stop);
     if (!scene.beside.empty()) parts_->addRival(results, detail, effort, stop);
+    if (scene.lesson) Parts::addPage(results, effort, stop);
   } catch (const InputError& error) {
     results = {.scene = scene, .error = error, .parameters = results.parameters};
   }

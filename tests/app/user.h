@@ -2,12 +2,20 @@
 
 #include <QApplication>
 #include <QDialog>
+#include <QTemporaryDir>
 #include <QTest>
 #include <deque>
 
 #include "app/window/main_window.h"
 
 namespace crease {
+
+/// Keeps the tests' recent files and safety copies out of the user's own folders.
+inline const QTemporaryDir testHome = [] {
+  QTemporaryDir home;
+  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(variable, home.path().toUtf8());
+  return home;
+}();
 
 /// Uses the real window. Clicks and keys go to the native window, so Qt routes them as it would a user's.
 class User {

@@ -21,25 +21,23 @@ QString findEncoder() {
   return program;
 }
 
-Encoder::Encoder(const Format& format, const std::filesystem::path& file, QSize size, double fps,
-                 std::function<void()> checkpoint)
-    : checkpoint_(std::move(checkpoint)) {
+Encoder::Encoder(const Job& job, std::function<void()> checkpoint) : checkpoint_(std::move(checkpoint)) {
   QStringList arguments{"-v",
                         "error",
                         "-y",
                         "-f",
                         "rawvideo",
                         "-pixel_format",
-                        "yuv420p",
+                        job.pixelFormat,
                         "-video_size",
-                        QString("%1x%2").arg(size.width()).arg(size.height()),
+                        QString("%1x%2").arg(job.size.width()).arg(job.size.height()),
                         "-framerate",
-                        QString::fromStdString(exactText(fps)),
+                        QString::fromStdString(exactText(job.fps)),
                         "-i",
                         "pipe:0"};
-  for (const std::string& option : format.encoding) arguments << QString::fromStdString(option);
+  for (const std::string& option : job.options) arguments << QString::fromStdString(option);
   // Without the protocol, a colon in a folder's name would be taken for one.
-  arguments << "file:" + QFile::decodeName(file.string().c_str());
+  arguments << "file:" + QFile::decodeName(job.file.string().c_str());
   ffmpeg_.setStandardOutputFile(QProcess::nullDevice());
   ffmpeg_.start(findEncoder(), arguments);
   if (!ffmpeg_.waitForStarted()) fail();
@@ -50,8 +48,8 @@ Encoder::~Encoder() {
   ffmpeg_.waitForFinished();
 }
 
-void Encoder::add(const QImage& frame) {
-  ffmpeg_.write(converter_.convert(frame));
+void Encoder::add(const QByteArray& frame) {
+  ffmpeg_.write(frame.constData(), frame.size());
   while (ffmpeg_.bytesToWrite() > 0) {
     checkpoint_();
     if (ffmpeg_.state() == QProcess::NotRunning || ffmpeg_.error() == QProcess::WriteError) fail();

@@ -1,4 +1,4 @@
-#include "app/cli/field_files.h"
+#include "views/export/field_files.h"
 
 #include <fmt/format.h>
 #include <vtkDoubleArray.h>
@@ -9,7 +9,7 @@
 
 #include <ostream>
 
-namespace crease::cli {
+namespace crease {
 void writeCsv(const Field& field, int dimension, std::ostream& stream) {
   stream << std::string_view("x,y,z,").substr(0, 2 * dimension) << 'f'
          << std::string_view(",df/dx,df/dy,df/dz").substr(0, 6 * dimension) << '\n';
@@ -53,12 +53,16 @@ void writeVti(const Field& field, int dimension, PendingFile& file) {
 
   vtkNew<vtkXMLImageDataWriter> writer;
   writer->SetInputData(image);
-  writer->SetFileName(file.path().c_str());
-  writer->SetCompressorTypeToNone();
-  writer->EncodeAppendedDataOff();
-  if (writer->Write() == 0 || writer->GetErrorCode() != 0)
-    throw std::runtime_error("The .vti file could not be written. Is the disk full?");
+  writeVtk(*writer, file);
+}
+
+void writeVtk(vtkXMLWriter& writer, PendingFile& file) {
+  writer.SetFileName(file.path().c_str());
+  writer.SetCompressorTypeToNone();
+  writer.EncodeAppendedDataOff();
+  if (writer.Write() == 0 || writer.GetErrorCode() != 0)
+    throw std::runtime_error("The VTK file could not be written. Is the disk full?");
   file.commit();
 }
 
-}  // namespace crease::cli
+}  // namespace crease
