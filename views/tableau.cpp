@@ -100,10 +100,11 @@ Panel& Tableau::panelFor(Space space) {
     case onMap: return map_;
     case onSlopes: return slopes_;
     case onChart: return chart_;
-    case inGradientSpace: return gradients_;
+    case inGradientSpace: return contents_.dimension == 3 ? static_cast<Panel&>(gradientSpace_) : gradients_;
     default: break;
   }
   if (contents_.dimension == 1) return line_;
+  if (contents_.dimension == 3) return space_;
   return graph_;
 }
 

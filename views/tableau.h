@@ -5,7 +5,9 @@
 #include "views/plane/line_panels.h"
 #include "views/plane/panels.h"
 #include "views/plane/plot_panel.h"
+#include "views/space/gradient_space_panel.h"
 #include "views/space/graph_panel.h"
+#include "views/space/space_panel.h"
 
 namespace crease {
 
@@ -40,6 +42,8 @@ class Tableau {
   GraphPanel graph_;
   MapPanel map_;
   GradientPanel gradients_;
+  SpacePanel space_;
+  GradientSpacePanel gradientSpace_;
   LinePanel line_;
   SlopesPanel slopes_;
   PlotPanel chart_{onChart};

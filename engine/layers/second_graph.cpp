@@ -1,4 +1,5 @@
 #include "engine/landscape/curves.h"
+#include "engine/landscape/line_profile.h"
 #include "engine/landscape/meshes.h"
 #include "engine/landscape/volume.h"
 #include "engine/layers/drawing.h"
@@ -56,9 +57,11 @@ std::vector<Mark> graphMarks(const LayerQuery& query, const std::string& id, Rol
   if (!(region.size().head(query.dimension).minCoeff() > 0)) return {};
   if (query.dimension == 2) return graphOverPlane(query, id, role, *function, region);
   if (query.dimension == 3) return levelThroughProbe(query, id, role, *function, region);
-  Field field{.box = region, .counts = {801, 1, 1}};
-  function->sample(field);
-  return graphMarks(id, role, field, query.dimension, function->value(query.point));
+  const double across = query.frame.inPixels(region.size()).x();
+  const LineProfile profile =
+      profileAlong(*function, {.span = {region.lo.x(), region.hi.x()}}, std::clamp(across, 64.0, 4096.0), query.budget);
+  if (query.quick && !profile.complete) askForMore(query);
+  return {{id, onGraph, role, graphOf(profile)}};
 }
 
 std::vector<Mark> graphMarks(const std::string& id, Role role, const Field& field, int dimension, double level) {

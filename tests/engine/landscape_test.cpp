@@ -3,6 +3,7 @@
 
 #include "engine/landscape/curves.h"
 #include "engine/landscape/landscape.h"
+#include "engine/layers/drawing.h"
 #include "tests/engine/support.h"
 
 using namespace crease;
@@ -78,6 +79,14 @@ double kinkLength(const Landscape& landscape) {
   return length;
 }
 
+double lengthOf(const Curves& curves) {
+  double length = 0;
+  for (const std::vector<Vec>& line : curves.lines) {
+    for (size_t at = 1; at < line.size(); ++at) length += flat(line[at] - line[at - 1]).norm();
+  }
+  return length;
+}
+
 size_t verticesAtSnap(const Landscape& landscape, const Vec& pointer) {
   const Vec probe = snapToKinks(landscape, pointer, 8 * landscape.frame.pixel);
   return landscape.objective->germAt(Site::at(probe))->clarke().vertices.size();
@@ -148,6 +157,49 @@ class LandscapeTest : public QObject {
       const double found = kinkLength(landscapeOf(formula));
       CHECK(std::abs(found - length) <= 0.01 * length, "{}: {}", formula, found);
     }
+  }
+
+  static void valleysRidgesAndSeamsAreToldApart() {
+    const double ring = 2 * std::numbers::pi;
+    const std::vector<std::pair<const char*, Vec>> cases{
+        {"abs(x)-abs(y-0.3)", {4, 4, 0}},       {"(x-0.3)abs(y-0.1)", {1.7, 2.3, 0}},
+        {"abs(abs(x)-1)", {8, 4, 0}},           {"1e-9min(x^2+y^2,1)", {0, ring, 0}},
+        {"huber(x,0.7)+abs(y)", {4, 0, 8}},     {"relu(x^2+y^2-1)^2", {0, 0, ring}},
+        {"abs(x-0.3)^1.5", {0, 0, 4}},          {"relu(x^2+y^2-1)^3", {0, 0, 0}},
+        {"(relu(x-y)-relu(y-x))^2", {0, 0, 0}}, {"norm(x-0.3,y)", {0, 0, 0}},
+        {"if(x<0.3,x,-1-x)", {8, 0, 0}}};
+    for (const auto& [formula, lengths] : cases) {
+      const Landscape landscape = landscapeOf(formula);
+      const auto length = [&](Role kind) { return lengthOf(kinkCurves(landscape.frame, landscape.surface, kind)); };
+      const Vec found(length(Role::Kink), length(Role::Ridge), length(Role::Seam));
+      CHECK(largest(found - lengths) < 0.01, "{}: {}", formula, textOf(found));
+    }
+  }
+
+  static void aSecondGraphHasItsCreaseAndItsRim() {
+    const Problem problem = Problem::of(objectiveOf("x^2+y^2"));
+    Budget budget;
+    const LayerQuery query{problem, *problem.whole, 2, frameOf(*problem.whole, usual, 800, 500), {}, {}, {}, budget};
+    const auto model = objectiveOf("1+abs(x-0.3)");
+    const std::vector<Mark> marks = graphMarks(query, "model", Role::Model, model, {Vec(-1, -1, 0), Vec(1, 0.5, 0)});
+    const auto& mesh = std::get<Mesh>(marks.at(0).shape);
+    QVERIFY(std::abs(coveredArea(mesh) - 3) < 1e-9);
+    for (const auto& [a, b, c] : mesh.triangles) {
+      const Vec middle = (mesh.points[a] + mesh.points[b] + mesh.points[c]) / 3;
+      QVERIFY(std::abs(model->value(flat(middle)) - middle.z()) < 1e-12);
+    }
+    QVERIFY(std::abs(lengthOf(std::get<Curves>(marks.at(1).shape)) - 7) < 1e-9);
+    QVERIFY(std::abs(lengthOf(std::get<Curves>(marks.at(2).shape)) - 1.5) < 1e-9);
+  }
+
+  static void aFieldsGraphHasHolesAndSlopes() {
+    Field field{.box = usual, .counts = {81, 81, 1}};
+    objectiveOf("3x-y+0.000001sqrt(2.25-x^2-y^2)")->sample(field);
+    const std::vector<Mark> marks = graphMarks("field", Role::Envelope, field, 2, 0);
+    const auto& mesh = std::get<Mesh>(marks.at(0).shape);
+    QVERIFY(std::abs(coveredArea(mesh) / (2.25 * std::numbers::pi) - 0.98) < 0.02);
+    QVERIFY((mesh.gradients[field.size() / 2] - Vec(3, -1, 0)).norm() < 1e-5);
+    QCOMPARE(std::get<Curves>(marks.at(1).shape).lines.size(), 1U);
   }
 
   static void tipsAndSpikesAreNotMissed() {

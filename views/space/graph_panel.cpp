@@ -17,7 +17,7 @@ void GraphPanel::frame(Key& key, const Picture& picture, const Viewing& viewing)
   key.stage.projection = graphProjection(key.area, picture.box, picture.heights, viewing.camera, style.unit);
   key.axisNames = domainNames(picture);
   key.captions = QRectF(key.area.topLeft(), QSizeF(key.area.width(), 4 * style.lineHeight()));
-  key.rough = viewing.moving;
+  key.rough = moving_ = viewing.moving;
 }
 
 void GraphPanel::paintUnder(QPainter& painter, const Key& key) {

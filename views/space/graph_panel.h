@@ -1,14 +1,14 @@
 #pragma once
 
-#include "views/panel.h"
+#include "views/space/glass_panel.h"
 #include "views/space/surface.h"
 
 namespace crease {
 
 /// The graph of f in three dimensions.
-class GraphPanel final : public Panel {
+class GraphPanel final : public GlassPanel {
  public:
-  GraphPanel() : Panel(onGraph) {}
+  GraphPanel() : GlassPanel(onGraph) {}
 
   /// The point of the surface at that pixel, if the surface is there.
   [[nodiscard]] std::optional<Vec> pointAt(QPointF pixel) const override;
