@@ -35,22 +35,25 @@ class FaultFinder {
   }
 
   AutodiffFaults result() {
-    faults_.complete = !budget_.spent();
     for (const Vec& point : points_) {
-      budget_.spend(static_cast<double>(faults_.segments.size() + faults_.points.size()));
-      const auto touches = [&](const auto& segment) {
-        return apart(point, nearestOnSegment(point, segment[0], segment[1])) < 0.5;
-      };
+      if (!budget_.spend(50.0 * static_cast<double>(faults_.segments.size() + faults_.points.size()))) break;
       const auto repeats = [&](const Vec& known) { return apart(point, known) < 1e-3; };
-      if (std::ranges::none_of(faults_.segments, touches) && std::ranges::none_of(faults_.points, repeats))
-        faults_.points.push_back(point);
+      if (!onSegment(point, 0) && std::ranges::none_of(faults_.points, repeats)) faults_.points.push_back(point);
     }
+    faults_.complete = !budget_.spent();
     return std::move(faults_);
   }
 
  private:
   /// In cells.
   [[nodiscard]] double apart(const Vec& a, const Vec& b) const { return (a - b).cwiseQuotient(cell_).norm(); }
+
+  /// Whether the point is on one of the segments from the `first` on.
+  [[nodiscard]] bool onSegment(const Vec& point, size_t first) const {
+    return std::ranges::any_of(std::span(faults_.segments).subspan(first), [&](const auto& ends) {
+      return apart(point, nearestOnSegment(point, ends[0], ends[1])) < 0.5;
+    });
+  }
 
   void spend(double passes) { budget_.spend(passes * (f_.cost() + 10)); }
 
@@ -108,7 +111,7 @@ class FaultFinder {
   }
 
   void keepPoint(const std::optional<Tested>& found) {
-    if (found && found->faulty) points_.push_back(found->point);
+    if (found && found->faulty && !onSegment(found->point, firstInCell_)) points_.push_back(found->point);
   }
 
   void followSeam(int function, const Box& cell) {
@@ -127,6 +130,7 @@ class FaultFinder {
   }
 
   void searchCell(const Box& cell, const std::vector<int>& functions) {
+    firstInCell_ = faults_.segments.size();
     for (size_t at = 0; at < functions.size() && !budget_.spent(); ++at) {
       followSeam(functions[at], cell);
       for (size_t other = 0; other < at && axes_.size() > 1; ++other)
@@ -176,6 +180,7 @@ class FaultFinder {
   Enclosure enclosure_;
   std::vector<double> values_;
   std::vector<Vec> points_;
+  size_t firstInCell_ = 0;  ///< The first segment of the cell that is being searched.
   AutodiffFaults faults_;
 };
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "engine/calculus/goldstein.h"
+#include "engine/calculus/rules/minkowski.h"
 
 namespace crease {
 namespace {
@@ -138,7 +139,9 @@ NearbyStationarity nearbyStationarity(const Objective& objective, const Vec& poi
   near.point = result.robust.found.value_or(set.nearPoint);
   near.distance = result.robust.found ? 0 : set.nearStationarity;
 
-  const Vec shortest = result.robust.found ? Vec::Zero() : set.minNorm;
+  // Gradients that cancel leave only their own rounding, however long the others are.
+  const bool cancel = set.minNorm.stableNorm() <= 1e-14 * reachOf(minNorm(set.vertices).corners);
+  const Vec shortest = result.robust.found || cancel ? Vec::Zero() : set.minNorm;
   goldstein = judgeHull({set.vertices, shortest, set.exact, false}, epsilon);
   if (!goldstein.proved) {
     const Vec up = shortest.stableNormalized();

@@ -18,7 +18,9 @@ MinNorm combinationFor(const Subdifferential& set, const Vec& point) {
   std::vector<Vec> offsets = set.vertices;
   for (Vec& offset : offsets) offset -= point;
   MinNorm found = minNorm(offsets);
-  if (found.point.stableNorm() > 1e-9 * reachOf(set.vertices)) return {point, {point}, {1}};
+  Vec residual = Vec::Zero();
+  for (size_t at = 0; at < found.corners.size(); ++at) residual += found.weights[at] * found.corners[at];
+  if (residual.stableNorm() > 1e-9 * reachOf(set.vertices)) return {point, {point}, {1}};
   for (Vec& corner : found.corners) {
     const auto nearest =
         std::ranges::min_element(offsets, {}, [&](const Vec& offset) { return largest(offset - corner); });

@@ -119,7 +119,7 @@ std::vector<Mark> marks(const LayerQuery& query) {
   const std::vector<Derivatives> rates = around(query, *local.germ, clarke, 360);
   std::vector<Mark> marks = query.dimension == 1 ? oneSided(rates) : polar(query, rates);
   marks.push_back(comparison(rates, clarke, query.dimension));
-  append(marks, limitMarks("limits", Role::Clarke, limitingGradients(local.first, local.values, query.dimension, true),
+  append(marks, limitMarks("limits", Role::Frechet, limitingGradients(local.first, local.values, query.dimension, true),
                            Glyph::Diamond, "∂_{\\mathrm{B}}f", "limiting gradient"));
   return marks;
 }

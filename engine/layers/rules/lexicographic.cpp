@@ -65,7 +65,7 @@ std::vector<Mark> directionMarks(const LayerQuery& query, const Lexicographic& d
   std::vector<Mark> marks;
   for (int at = 0; at < query.dimension; ++at) {
     const Vec unit = derivative.directions[at].stableNormalized();
-    const Vec tip = lifted(model, arrowTip(query, unit, 0.2 - 0.03 * at));
+    const Vec tip = lifted(model, arrowTip(query, unit, 0.32 - 0.05 * at));
     // On the map, one that leaves the slice steeply would hide the probe.
     const unsigned spaces = std::hypot(unit[across], unit[up]) > 0.3 ? inDomain : unsigned{onGraph};
     const std::string id = optionOf(at);
@@ -80,7 +80,7 @@ std::vector<Mark> directionMarks(const LayerQuery& query, const Lexicographic& d
 std::vector<Mark> stageMarks(const LayerQuery& query, const Lexicographic& derivative, int stage) {
   const Homogenization& shown = derivative.stages[stage];
   std::vector<Mark> marks = graphMarks(query, "homogenization", role, shown.model,
-                                       Box{query.point, query.point}.grown(0.22 * query.frame.box.size()));
+                                       Box{query.point, query.point}.grown(0.33 * query.frame.box.size()));
   for (int at = 0; at <= stage; ++at) {
     const Subdifferential& set = derivative.stages[at].set;
     marks.push_back({fmt::format("stage {}", at), inGradientSpace, role, ConvexSet{set.vertices, set.curved}, -1,
@@ -88,7 +88,7 @@ std::vector<Mark> stageMarks(const LayerQuery& query, const Lexicographic& deriv
   }
   const std::string definition = stage == 0 ? "f′(x; d)" : fmt::format("[f^{{({})}}]′(u_{{{}}}; d)", stage - 1, stage);
   marks.push_back(caption("stage caption", role, fmt::format("f^{{({})}}(d) = {}", stage, definition),
-                          shown.set.vertices.size() == 1 ? "is linear" : "has a set that " + shapeOf(shown.set)));
+                          shown.set.vertices.size() == 1 ? "is linear" : "and its set " + shapeOf(shown.set)));
   return marks;
 }
 

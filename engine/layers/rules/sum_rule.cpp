@@ -43,7 +43,7 @@ std::vector<Mark> termMarks(const Problem& problem, const SumRule& rule) {
   if (rule.smooth.isZero(0)) return marks;
   const int index = static_cast<int>(rule.kinked.size());
   marks.push_back({"smooth terms", inGradientSpace, Role::Category, Arrow{Vec::Zero(), rule.smooth}, index});
-  marks.push_back({"smooth label", inGradientSpace, Role::Category, Label{rule.smooth, "\\text{smooth terms}"}, index});
+  marks.push_back({"smooth label", inGradientSpace, Role::Category, Label{rule.smooth, "\\text{smooth}"}, index});
   return marks;
 }
 
