@@ -93,7 +93,7 @@ Batch Batches::draw(Step& step, int line) const {
   step.tell(line, [&](Phase& phase) {
     if (!afresh_) phase.say(R"(S = #,\quad )", rowsTex(batch.rows));
     phase.say(R"(f_{S}(x) = #\text{ against }f(x) = #)", batch.problem->whole->value(step.x), step.value);
-    phase.graph(Role::Data, batch.problem->whole.objective, box_);
+    phase.graph(Role::Sample, batch.problem->whole.objective, box_);
   });
   return batch;
 }

@@ -6,6 +6,8 @@
 
 #include "engine/basics/errors.h"
 #include "engine/basics/limits.h"
+#include "engine/calculus/envelope.h"
+#include "engine/dynamics/schedule.h"
 #include "engine/dynamics/walker.h"
 
 namespace crease {
@@ -22,6 +24,9 @@ std::vector<Method> allMethods() {
   table.front().handles |= handlesConstraints;
   std::ranges::move(oracleMethods(), std::back_inserter(table));
   std::ranges::move(modelMethods(), std::back_inserter(table));
+  for (Method& method : table)
+    method.settings.push_back(
+        {"envelope", "0", "A positive λ runs it on the Moreau envelope in place of f.", {}, true});
   return table;
 }
 
@@ -79,6 +84,12 @@ RunRequest prepared(const Method& method, RunRequest request) {
     throw InputError(fmt::format("The number of steps must be between 0 and the limit of {}.", limits::steps));
   }
   request.settings = settingsOf(method, request);
+  if (const double lambda = nonnegativeSetting(request, "envelope"); lambda > 0) {
+    Problem envelope = envelopeProblem(*request.problem, lambda);
+    envelope.parameters = request.problem->parameters;
+    request.problem = std::make_shared<const Problem>(std::move(envelope));
+    request.settings["envelope"] = "0";
+  }
   requireFit(method, *request.problem);
   return request;
 }

@@ -106,7 +106,7 @@ Subgradient Oracle::ask(Step& step, const Vec& point, int first) {
   step.tell(first + ownLine() - 1, [&](Phase& phase) {
     phase.say("g = #", answer.gradient);
     show(phase, point, answer.gradient);
-    if (phase.choice) phase.say(R"(\quad\text{on a kink: drag it to choose another})");
+    if (phase.choice) phase.say(R"(\quad\text{drag to choose})");
   });
   return answer;
 }

@@ -71,6 +71,9 @@ Trajectory walk(const Stepper& stepper, const RunRequest& request, Budget& budge
   Walker walker(stepper, request.problem->whole.objective, request.start, request.seed);
   const Progress& now = walker.progress();
   Trajectory run;
+  const int expected = std::min(request.steps, 1 << 20) + 1;
+  run.points.reserve(expected);
+  for (std::vector<double>* numbers : {&run.values, &run.times, &run.calls}) numbers->reserve(expected);
   const auto record = [&] {
     run.add(now.x, now.value, now.time);
     run.calls.push_back(now.calls);

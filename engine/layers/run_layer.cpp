@@ -66,11 +66,16 @@ std::vector<Mark> runMarks(const Objective& objective, const Frame& frame, const
   Track path{.stepped = !shown.method->continuous};
   Track chart = path;
   Draper draper(objective, frame);
+  const auto envelope = shown.request.settings.find("envelope");
+  const bool smoothed = envelope != shown.request.settings.end() && envelope->second != "0";
   auto event = trajectory.events.begin();
   const int last = static_cast<int>(trajectory.points.size()) - 1;
   for (int at = 0; at <= last; at = at == last ? last + 1 : std::min(last, at + drawingStride(trajectory))) {
     const double time = shown.positions[at];
-    draper.add(atHeight(trajectory.points[at], trajectory.values[at], objective.dimension()), time, path);
+    // The values of a run on the envelope are not those of the graph that it is drawn on.
+    const double level = smoothed ? objective.value(trajectory.points[at]) : trajectory.values[at];
+    const double height = std::isfinite(level) ? level : trajectory.values[at];
+    draper.add(atHeight(trajectory.points[at], height, objective.dimension()), time, path);
     chart.points.emplace_back(time, trajectory.values[at], 0);
     chart.times.push_back(time);
     const auto due = std::exchange(event, std::find_if(event, trajectory.events.end(),

@@ -2,6 +2,8 @@
 
 #include "engine/calculus/goldstein.h"
 #include "engine/dynamics/walker.h"
+#include "engine/layers/optional_layers.h"
+#include "engine/layers/shown_run.h"
 #include "tests/engine/support.h"
 
 using namespace crease;
@@ -71,7 +73,8 @@ class MethodsTest : public QObject {
         {{"3x+4y"}, "gradient-sampling", "0,0", 2, {{"delta", "0.25"}}, "-1.8,-2.4"},
         {{"3x+4y"}, "online-to-nonconvex", "0,0", 3, {{"delta", "7.5"}, {"step", "0.1"}}, "-0.75,-1"},
         {{"x^2"}, "gradient-free", "1", 2, tenth, "0.64"},
-        {fitting("mean(abs(a*x-b))"), "stochastic", "9", 1, {{"step", "1"}, {"batch", "4"}}, "7.25"}};
+        {fitting("mean(abs(a*x-b))"), "stochastic", "9", 1, {{"step", "1"}, {"batch", "4"}}, "7.25"},
+        {{"abs(x)"}, "subgradient", "0.5", 1, {{"step", "0.1"}, {"envelope", "2"}}, "0.475"}};
     for (const Case& c : cases) {
       const Vec end = runOn(c.problem, c.method, c.from, c.steps, c.settings).points.back();
       CHECK(largest(end - pointOf(c.end)) < 3e-8, "{} on {}: {}", c.method, c.problem.formula, textOf(end));
@@ -142,6 +145,24 @@ class MethodsTest : public QObject {
     }
   }
 
+  void aDraggedSubgradientIsTaken() {
+    const auto problem = problemOf({"abs(x)+2abs(y)"});
+    const Method& method = findMethod("subgradient");
+    Budget budget;
+    RunRequest request = prepared(method, {problem, Vec(1, 0, 0), 2, 0, {{"step", "0.5"}}});
+    const auto path = std::make_shared<const Trajectory>(runMethod(method, request, budget));
+    LayerQuery query{*problem, *problem->whole, 2, {request.box}, Vec::Zero(), {}, {{"run", "first"}}, budget};
+    query.runs = {std::make_shared<const ShownRun>(ShownRun{0, &method, request, path, {0, 1, 2}})};
+    std::vector<Range> phases;
+    for (const Mark& mark : findLayer("steps").parts[0].marks(query)) {
+      if (std::holds_alternative<Listing>(mark.shape)) phases.push_back(mark.when);
+      if (const auto* handle = std::get_if<Handle>(&mark.shape))
+        request.settings["picks"] = handle->drag(Vec(3, -0.5, 0)).value;
+    }
+    QVERIFY(phases == std::vector<Range>({{0, 0.5}, {0.5, 1}}));
+    QVERIFY(largest(runMethod(method, request, budget).points[1] - Vec(0.5, 0.25, 0)) < 1e-15);
+  }
+
   void goldsteinStepsDecreaseAsPromised() {
     const auto f = objectiveOf(crescent);
     const Trajectory run = runOn({crescent}, "goldstein", "-1.5,2", 60, {{"delta", "0.2"}});
@@ -190,8 +211,9 @@ class MethodsTest : public QObject {
     for (const auto& [formula, from, optimum] : problems) {
       for (int seed = 1; seed <= 8; ++seed) {
         const Trajectory run = runOn({formula}, "gradient-sampling", from, 500, {}, seed);
-        CHECK(std::abs(run.values.back() - optimum) < 1e-6, "{} from seed {}: {} after {} steps. {}", formula, seed,
-              run.values.back(), run.points.size() - 1, run.note);
+        CHECK(std::abs(run.values.back() - optimum) < 1e-6 && run.status != Status::CutShort,
+              "{} from seed {}: {} after {} steps. {}", formula, seed, run.values.back(), run.points.size() - 1,
+              run.note);
       }
     }
   }
@@ -265,6 +287,7 @@ class MethodsTest : public QObject {
     QCOMPARE(runOn({"log(x)"}, "adam", "1", 100, {{"step", "0.3"}}).status, Status::LeftDomain);
     QCOMPARE(runOn({"relu(x)"}, "custom", "-1", 5, {{"rule", "x = x - g/norm(g)"}}).status, Status::Stationary);
     QCOMPARE(runOn({"relu(x)-relu(-x)"}, "subgradient", "0", 5, {{"oracle", "autodiff"}}).status, Status::Finished);
+    QCOMPARE(runOn({"sqrt(x)+abs(y)"}, "gradient-sampling", "1,0.5", 500).status, Status::CutShort);
     const Trajectory stale = runOn({"abs(x)"}, "subgradient", "0", 1, {{"step", "1"}, {"picks", "0: 1.5"}});
     QVERIFY(stale.points.back().x() == -1 && stale.note.find("not a subgradient") != std::string::npos);
     QCOMPARE(runOn({"abs(x)"}, "gradient-free", "1", 7).calls.back(), 14);

@@ -14,6 +14,7 @@ namespace {
 constexpr double sufficient = 0.25;        ///< The share of the promised decrease that a move must give.
 constexpr double shortestMove = 1.0 / 64;  ///< As a share of the radius.
 constexpr double smallestBall = 1e-11;     ///< As a share of the first.
+constexpr double nearlyShort = 1e4;        ///< As a multiple of ε.
 constexpr int mostFailures = 20;           ///< Of searches from the smallest ball.
 
 enum Line : std::uint8_t {
@@ -51,13 +52,15 @@ class GradientSampling final : public StepperOf<GradientSampling> {
     if (oracle_.sampled()) radius_ = firstRadius_;
     const Subgradient here = oracle_.picked(step, step.x);
     const double smallest = std::max(smallestBall * firstRadius_, 16 * Rounded::unit * largest(step.x));
+    double shortest = here.gradient.stableNorm();
     for (int failures = 0; failures < mostFailures;) {
       const Vec g = shortestVector(step, here.gradient);
       slope_ = g.stableNorm();
+      if (radius_ <= firstRadius_ / nearlyShort) shortest = std::min(shortest, slope_);
       step.tell(line(shortLine), [&](Phase& phase) { phase.compare("‖g‖", slope_, epsilon_); });
       if (slope_ <= epsilon_) {
         if (radius_ <= smallest)
-          return finish(step, "The gradients of the smallest ball have a mean no longer than ε.");
+          return finish(step, Status::Stationary, "The gradients of the smallest ball have a mean no longer than ε.");
         radius_ = std::max(radius_ / 4, smallest);
       } else if (search(step, here.value, g / slope_)) {
         return;
@@ -67,7 +70,9 @@ class GradientSampling final : public StepperOf<GradientSampling> {
         step.tell(line(failLine), [&](Phase& phase) { phase.say("δ ← #", radius_); });
       }
     }
-    finish(step, fmt::format("No decrease shows above rounding. The last vector has the length {:.3g}.", slope_));
+    // Rounding hides the decrease near any minimizer, but a jump or an edge of the domain stalls the search too.
+    finish(step, shortest <= nearlyShort * epsilon_ ? Status::Stationary : Status::CutShort,
+           fmt::format("No move lowers f by more than rounding. The shortest vector has the length {:.3g}.", shortest));
   }
 
   [[nodiscard]] Facts facts() const override { return {{"radius", radius_}, {"shortest_norm", slope_}}; }
@@ -75,8 +80,8 @@ class GradientSampling final : public StepperOf<GradientSampling> {
  private:
   [[nodiscard]] int line(Line own) const { return oracle_.batchLines() + own; }
 
-  void finish(Step& step, const std::string& why) const {
-    if (!oracle_.sampled()) step.stop(Status::Stationary, why);
+  void finish(Step& step, Status status, const std::string& why) const {
+    if (!oracle_.sampled()) step.stop(status, why);
   }
 
   Vec shortestVector(Step& step, const Vec& own) const {
@@ -123,7 +128,7 @@ class GradientSampling final : public StepperOf<GradientSampling> {
       const double there = step.valueOf(oracle_.function(), to);
       const bool enough = value - there > sufficient * length * slope_;
       step.tell(line(searchLine), [&](Phase& phase) {
-        phase.say(R"(t = #:\quad)", length);
+        phase.say(R"(t = #:\quad )", length);
         showTrial(phase, step.x, to, value - there, sufficient * length * slope_);
       });
       if (enough) {

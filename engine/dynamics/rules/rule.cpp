@@ -7,6 +7,7 @@
 #include "engine/basics/text.h"
 #include "engine/dynamics/rules/statements.h"
 #include "engine/formula/functions.h"
+#include "engine/formula/tokens.h"
 #include "engine/tape/tape.h"
 
 namespace crease {
@@ -149,7 +150,9 @@ class Compiler {
       rule_.readsG = rule_.readsG || (slot == Rule::gSlot && !ownG_);
       return add({.operation = Operation::Name, .index = slot});
     }
-    if (parameters_.contains(word)) return add({.number = parameters_.at(word)});
+    for (const std::string& spelling : {word, greekLetter(word)}) {
+      if (parameters_.contains(spelling)) return add({.number = parameters_.at(spelling)});
+    }
     if (syntax.form == Form::Constant) return add({.number = word == "pi" ? std::numbers::pi : std::numbers::e});
     if (const auto axis = coordinateNames().find(word); axis != coordinateNames().end()) {
       if (axis->second < dimension_) return add({.operation = Operation::Coordinate, .index = axis->second});

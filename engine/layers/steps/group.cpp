@@ -3,7 +3,8 @@
 namespace crease {
 
 OptionalLayer stepsLayer();
+OptionalLayer magnifierLayer();
 
-LayerGroup stepLayers() { return {"Steps", {stepsLayer()}}; }
+LayerGroup stepLayers() { return {"Steps", {stepsLayer(), magnifierLayer()}}; }
 
 }  // namespace crease

@@ -51,6 +51,10 @@ void spread(std::span<TimedPhase> phases, Range stretch, bool last) {
 void addStep(Telling& telling, const Trajectory& run, int k, Budget& budget) {
   Narration narration = narrate(run, k, budget);
   if (!narration.lines.empty()) telling.lines = std::move(narration.lines);
+  // The path's head arrives at the last iterate only after the phases of the step that stops there.
+  if (k > 0 && k + 1 == std::ssize(run.points)) {
+    for (Phase& phase : narration.phases) phase.dots(Role::Run, {run.points[k]}, "x");
+  }
   for (int at = 0; at < std::ssize(narration.phases); ++at)
     telling.phases.push_back({std::move(narration.phases[at]), k, at == Narration::firstKept ? narration.skipped : 0});
 }
