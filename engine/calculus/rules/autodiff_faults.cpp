@@ -1,6 +1,7 @@
 #include "engine/calculus/rules/autodiff_faults.h"
 
 #include <algorithm>
+#include <map>
 
 #include "engine/calculus/chain_rule.h"
 #include "engine/calculus/rules/expansion.h"
@@ -57,11 +58,22 @@ class FaultFinder {
 
   void spend(double passes) { budget_.spend(passes * (f_.cost() + 10)); }
 
+  /// Neighbouring cells and coincident seams ask about the same points.
   bool faulty(const Site& site) {
+    const Vec place = (1e6 * site.point.cwiseQuotient(cell_)).array().round();
+    const auto [entry, isNew] = known_.try_emplace({place.x(), place.y(), place.z()});
+    if (isNew) entry->second = examine(site);
+    return entry->second;
+  }
+
+  bool examine(const Site& site) {
     spend(250);
     try {
       const Expansion local(*problem_.graph, problem_.whole, site);
       if (local.first.regularity() != 0) return false;
+      // Curved seams that meet are followed by series, to tell whether they part.
+      const auto curved = [&](const Seam& seam) { return !seam.straight && local.values[seam.function].value == 0; };
+      if (problem_.dimension > 1 && std::ranges::count_if(f_.seams(), curved) > 1) spend(8000);
       const Subdifferential clarke = local.germ->clarke();
       budget_.spend(3000.0 * static_cast<double>(clarke.vertices.size()));
       return !backpropagatesSubgradient(local.first, reluSlope_, clarke);
@@ -75,6 +87,7 @@ class FaultFinder {
     spend(100);
     const std::optional<Site> site = project(f_, start, functions, {}, movable);
     if (!site || !cell.grown(0.01 * cell.size()).contains(site->point)) return {};
+    if (functions.size() > 1 && onSegment(site->point, firstInCell_)) return {};
     return Tested{site->point, faulty(*site)};
   }
 
@@ -111,7 +124,7 @@ class FaultFinder {
   }
 
   void keepPoint(const std::optional<Tested>& found) {
-    if (found && found->faulty && !onSegment(found->point, firstInCell_)) points_.push_back(found->point);
+    if (found && found->faulty) points_.push_back(found->point);
   }
 
   void followSeam(int function, const Box& cell) {
@@ -179,6 +192,7 @@ class FaultFinder {
   Vec cell_;  ///< The size of the smallest cells, and 1 along the flat axes.
   Enclosure enclosure_;
   std::vector<double> values_;
+  std::map<std::array<double, 3>, bool> known_;
   std::vector<Vec> points_;
   size_t firstInCell_ = 0;  ///< The first segment of the cell that is being searched.
   AutodiffFaults faults_;

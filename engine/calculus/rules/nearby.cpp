@@ -31,7 +31,7 @@ class Prover {
     // Off centre, so that the kinks through the centre do not run along the boxes' sides.
     std::multimap<double, Box> waiting{{0, {centre_ - 1.043 * radius_ * axes_, centre_ + radius_ * axes_}}};
     for (int count = 0; !waiting.empty(); ++count) {
-      const Box box = waiting.extract(waiting.begin()).mapped();
+      Box box = waiting.extract(waiting.begin()).mapped();
       if (holdsIn(box, claim)) continue;
       int axis = 0;
       const double width = box.size().maxCoeff(&axis);

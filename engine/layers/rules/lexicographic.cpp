@@ -57,6 +57,17 @@ Handle handleFor(const LayerQuery& query, int index, const Vec& at, const std::v
           }};
 }
 
+/// The end of an arrow along the model, drawn in until its handle can be seen.
+Vec tipInSight(const LayerQuery& query, const Objective& model, const Vec& direction, double share) {
+  for (;; share *= 0.85) {
+    const Vec tip = arrowTip(query, direction, share);
+    const double height = model.value(tip);
+    if (share < 0.06 ||
+        (query.frame.box.contains(tip) && (query.dimension == 3 || !query.frame.outOfSight(height, height))))
+      return lifted(model, tip);
+  }
+}
+
 /// Those that the stage has not used yet are dashed.
 std::vector<Mark> directionMarks(const LayerQuery& query, const Lexicographic& derivative, int stage, Germ& germ) {
   const std::vector<Vec> notable = notableDirections(query, germ);
@@ -65,7 +76,7 @@ std::vector<Mark> directionMarks(const LayerQuery& query, const Lexicographic& d
   std::vector<Mark> marks;
   for (int at = 0; at < query.dimension; ++at) {
     const Vec unit = derivative.directions[at].stableNormalized();
-    const Vec tip = lifted(model, arrowTip(query, unit, 0.32 - 0.05 * at));
+    const Vec tip = tipInSight(query, model, unit, 0.32 - 0.05 * at);
     // On the map, one that leaves the slice steeply would hide the probe.
     const unsigned spaces = std::hypot(unit[across], unit[up]) > 0.3 ? inDomain : unsigned{onGraph};
     const std::string id = optionOf(at);
