@@ -5,6 +5,7 @@
 #include "engine/basics/text.h"
 #include "engine/calculus/frechet.h"
 #include "engine/calculus/goldstein.h"
+#include "engine/calculus/nearest.h"
 #include "engine/calculus/proximal.h"
 #include "engine/study/layer_bench.h"
 
@@ -46,21 +47,22 @@ Facts layerFacts(const Problem& problem, const Scene& scene, bool all) {
 
 Findings inspect(const Problem& problem, const Scene& scene, bool all) {
   const Objective& objective = *problem.whole;
-  const Vec point = toVec(scene.probe);
-  const std::unique_ptr<Germ> germ = objective.germAt(Site::at(point));
+  const Site site = requireFeasible(problem, toVec(scene.probe), "point");
+  const Vec& point = site.point;
+  const std::unique_ptr<Germ> germ = objective.germAt(site);
   Findings findings{germ->value(), germ->clarke()};
   findings.frechet = frechetSet(*germ, findings.clarke, objective.dimension());
   findings.rules = germ->chainRule(findings.clarke);
   findings.lexicographic = germ->toward({}).gradient;
   std::vector<Rounded> values;
-  objective.evaluate(Site::at(point), {}, values);
+  objective.evaluate(site, {}, values);
   const auto passes = [&](const Seam& seam) { return values[seam.cone < 0 ? seam.function : seam.cone].value == 0; };
   const Mat hessian = objective.hessian(point, {});
   if (hessian.allFinite() && std::ranges::none_of(objective.seams(), passes)) findings.hessian = hessian;
   if (Budget budget(probeOperations); all || scene.layers.contains("goldstein"))
     findings.goldstein = goldsteinSet(objective, point, scene.scales.at("delta").value, budget);
   if (Budget budget(probeOperations); all || scene.layers.contains("prox"))
-    findings.moreau = proximalMap(objective, point, scene.scales.at("lambda").value, budget);
+    findings.moreau = proximalMap(objective, point, scene.scales.at("lambda").value, budget, problem.constraints);
   findings.more = layerFacts(problem, scene, all);
   return findings;
 }

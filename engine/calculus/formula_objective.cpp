@@ -10,6 +10,7 @@
 #include "engine/calculus/clarke.h"
 #include "engine/calculus/lipschitz.h"
 #include "engine/calculus/sampling.h"
+#include "engine/calculus/tape_of.h"
 #include "engine/convex/min_norm.h"
 
 namespace crease {
@@ -81,6 +82,7 @@ class FormulaObjective final : public Objective {
   [[nodiscard]] int dimension() const override { return dimension_; }
   [[nodiscard]] const std::vector<Seam>& seams() const override { return tape_.seams(); }
   [[nodiscard]] double cost() const override { return tape_.size(); }
+  [[nodiscard]] const Tape& tape() const { return tape_; }
 
   void evaluate(const Vec& point, const Branches& branches, std::vector<double>& functions) const override {
     crease::evaluate(tape_, crease::inputsAt(point), branches, functions);
@@ -166,6 +168,11 @@ std::shared_ptr<const Objective> compile(const Formula& formula, const Parameter
 
 std::shared_ptr<const Objective> compile(const Graph& graph, int output, int dimension) {
   return std::make_shared<FormulaObjective>(Tape(graph, output), dimension);
+}
+
+const Tape* tapeOf(const Objective& objective) {
+  const auto* formula = dynamic_cast<const FormulaObjective*>(&objective);
+  return formula != nullptr ? &formula->tape() : nullptr;
 }
 
 }  // namespace crease

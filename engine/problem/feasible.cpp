@@ -39,10 +39,12 @@ ConstrainedMinNorm minNormOfSum(const Support& set, const Support& normals) {
   return best;
 }
 
+/// Then the directional derivative gives the set's support exactly, and far sooner than tracing it would.
+bool roundAndRegular(Germ& germ) { return germ.regular() && std::ranges::any_of(germ.cells(), &Cell::curved); }
+
 Support supportOf(const std::shared_ptr<Germ>& germ) {
-  const Subdifferential set = germ->clarke();
-  if (set.curved && germ->regular()) return [germ](const Vec& way) { return germ->toward({{way}}).gradient; };
-  return [set](const Vec& way) { return farthest(set.vertices, way); };
+  if (roundAndRegular(*germ)) return [germ](const Vec& way) { return germ->toward({{way}}).gradient; };
+  return [set = germ->clarke()](const Vec& way) { return farthest(set.vertices, way); };
 }
 
 }  // namespace
@@ -91,7 +93,7 @@ ConstrainedMinNorm minNormOver(std::span<const Vec> vertices, const NormalCone& 
 ConstrainedMinNorm minNormOver(const Objective& objective, std::span<const Constraint> constraints, const Site& site) {
   const std::shared_ptr<Germ> germ = objective.germAt(site);
   const NormalCone cone = normalCone(constraints, site);
-  if (cone.generators.empty()) {
+  if (cone.generators.empty() && !roundAndRegular(*germ)) {
     const Vec own = germ->clarke().minNorm;
     return {own, own, Vec::Zero()};
   }
@@ -100,6 +102,7 @@ ConstrainedMinNorm minNormOver(const Objective& objective, std::span<const Const
     round.push_back(supportOf(constraints[cone.active[at]].function->germAt(site)));
   // The normal that leans farthest towards a direction. On a round cone, each support point improves on the last.
   const auto normals = [&](const Vec& way) {
+    if (cone.generators.empty()) return Vec(Vec::Zero());
     Vec best = farthest(cone.generators, way);
     for (int pass = 0; pass < 8; ++pass) {
       for (const Support& support : round) {

@@ -50,8 +50,10 @@ std::optional<Site> project(const Objective& objective, const Vec& start, std::s
     const Normals normals(jets, functions, movable);
     Vec step = normals.newtonStep(jets);
     if (!step.allFinite()) return {};
-    // Steps that halve are on their way to a double root, which is exactly two of them away.
-    if (std::abs(largest(step) / previous - 0.5) < 1e-4) step *= 2;
+    // Steps that shrink by 1/m are on their way to an m-fold root, which is exactly m of them away.
+    const double ratio = largest(step) / previous;
+    const double fold = std::round(1 / (1 - ratio));
+    if (fold >= 2 && fold <= 6 && std::abs(ratio - (fold - 1) / fold) < 1e-4) step *= fold;
     point += step;
     // A coordinate that cancelled to rounding noise is zero: the junction at the origin is not at 1e-33.
 

@@ -43,13 +43,13 @@ const std::vector<ClosedForm> closedForms{
     {"abs(x^2-1)", "0.9", 0.25, {{1, 0, 0}}, 0.02},
     {"abs(x^2-1)", "0", 1, {{-1, 0, 0}, {1, 0, 0}}, 0.5},
     {"abs(x^2-1)", "1e-11", 1, {{1, 0, 0}}, 0.5},
-    {"abs(x)-x^2/4", "1.5", 1, {{1, 0, 0}}, 0.875, false},
+    {"abs(x)-x^2/4", "1.5", 1, {{1, 0, 0}}, 0.875},
     {"-abs(x)", "0", 1, {{-1, 0, 0}, {1, 0, 0}}, -0.5},
     {"-abs(x)-abs(y)", "0,0", 2, {{-2, -2, 0}, {-2, 2, 0}, {2, -2, 0}, {2, 2, 0}}, -2},
-    {"abs(x)-y^2", "0.1,1", 0.25, {{0, 2, 0}}, -1.98, false},
-    {"abs(x)-y^2", "0.1,1", 0.499, {{0, 500, 0}}, -500 + 0.01 / 0.998, false},
+    {"abs(x)-y^2", "0.1,1", 0.25, {{0, 2, 0}}, -1.98},
+    {"abs(x)-y^2", "0.1,1", 0.499, {{0, 500, 0}}, -500 + 0.01 / 0.998},
     {"min(abs(x-2),abs(x)+0.5)+abs(y)", "0.2,0", 10, {{2, 0, 0}}, 0.162},
-    {"(abs(x)+abs(y))^2-2*x^2", "0.1,1", 0.125, {{0, 0.8, 0}}, 0.84, false},
+    {"(abs(x)+abs(y))^2-2*x^2", "0.1,1", 0.125, {{0, 0.8, 0}}, 0.84},
     {"max(x,y,z)", "1,1,0", 1, {{0.5, 0.5, 0}}, 0.75},
     {"max(x,y,z)", "0,0,0", 3, {{-1, -1, -1}}, -0.5},
     {"x^2-x*y+y^2+relu(z)", "0,0,0", 1, {{0, 0, 0}}, 0, false},
@@ -236,7 +236,7 @@ class ProximalTest : public QObject {
     const Trajectory run = stepsOf("abs(x)-y^2", "1,0.1", 5, {{"step", "0.25"}});
     QCOMPARE(run.status, Status::Finished);
     QVERIFY(largest(run.points.back() - Vec(0, 3.2, 0)) < 1e-12);
-    QVERIFY(run.note.find("not certified") != std::string::npos);
+    QVERIFY(run.certified);
     const Trajectory damped = stepsOf("abs(x)-y^2", "1,0.1", 1, {{"step", "0.25"}, {"damping", "0.25"}});
     QVERIFY(largest(damped.points.back() - Vec(0.9375, 0.125, 0)) < 1e-12);
     const Trajectory plain = stepsOf("abs(x)", "3", 5, {{"step", "k"}});

@@ -13,6 +13,7 @@ class Joined final : public Objective {
  public:
   Joined(const Objective& objective, std::span<const Constraint> constraints);
 
+  [[nodiscard]] const Objective& function() const { return objective_; }
   /// The constraint whose wall a seam is, or null.
   [[nodiscard]] const Constraint* wallAt(int seam) const;
   /// The functions that equalities hold at zero.

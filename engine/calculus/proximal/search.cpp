@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/calculus/proximal/growth.h"
 #include "engine/calculus/proximal/polish.h"
 #include "engine/calculus/proximal/witness.h"
 
@@ -125,7 +126,8 @@ std::optional<std::string> Search::extendTo(double radius) {
 }
 
 bool Search::excludesBeyond(double radius) {
-  return bounds_.excludesOutside(problem_.cube(problem_.point, radius), minimizers_.ceiling());
+  return bounds_.excludesOutside(problem_.cube(problem_.point, radius), minimizers_.ceiling()) ||
+         outgrows(problem_, radius, minimizers_.ceiling());
 }
 
 }  // namespace crease::proximal

@@ -9,6 +9,9 @@
 namespace crease {
 namespace {
 
+constexpr size_t mostCellsTried = 200;
+constexpr size_t mostWays = 32;
+
 /// The steepest descent within one cell.
 struct Candidate {
   Vec velocity = Vec::Zero();
@@ -93,36 +96,100 @@ bool preferable(const Candidate& a, const Candidate& b) {
   return false;
 }
 
-/// Whether minus the velocity is in the hull of the gradients of the cells that it touches.
-bool startsSolution(const Vec& velocity, const std::vector<Cell>& cells) {
-  std::vector<Vec> gradients;
-  double size = 0;
-  for (const Cell& cell : cells) {
-    if (!velocity.isZero(0) && !inside(cell.rays, velocity, 1e-11 * velocity.norm())) continue;
-    gradients.push_back(cell.gradient);
-    size = std::max(size, largest(cell.gradient));
+/// The cells around a point, and the steepest descent in each.
+class Survey {
+ public:
+  explicit Survey(Germ& germ) : germ_(germ), cells_(germ.cells()), curved_(std::ranges::any_of(cells_, &Cell::curved)) {
+    if (germ.regular() && curved_) {
+      best_.velocity = regularVelocity(cells_, germ);
+      return;
+    }
+    for (const Cell& cell : cells_) {
+      candidates_.push_back(cell.curved ? inCurvedCell(cell, germ) : inFlatCell(cell));
+      if (preferable(candidates_.back(), best_)) best_ = candidates_.back();
+      size_ = std::max(size_, largest(cell.gradient));
+    }
   }
-  return !gradients.empty() && distanceToHull(-velocity, gradients) <= 1e-10 * size;
-}
+
+  [[nodiscard]] const Vec& steepest() const { return best_.velocity; }
+
+  /// Any solution starts with the projection of minus a cell's gradient on one of that cell's faces.
+  std::vector<Way> ways() {
+    std::vector<Way> ways{{steepest()}};
+    if (germ_.regular() || steepest().isZero(0)) return ways;
+    offer(Vec::Zero(), ways);
+    for (size_t at = 0; at < std::min(cells_.size(), mostCellsTried); ++at) {
+      const Cell& cell = cells_[at];
+      offer(candidates_[at].velocity, ways);
+      if (cell.rays.size() == 1) continue;
+      for (size_t corner = 0; corner < cell.rays.size(); ++corner) {
+        const Vec& ray = cell.rays[corner];
+        const Vec gradient = cell.curved ? germ_.toward({{ray, 1e-15}}).gradient : cell.gradient;
+        offer(std::max(0.0, -component(gradient, ray)) * ray, ways);
+        if (cell.rays.size() < 3 || cell.curved) continue;
+        const Vec wall = ray.cross(cell.rays[(corner + 1) % cell.rays.size()]).normalized();
+        const Vec onWall = gradient.dot(wall) * wall - gradient;
+        if (inside(cell.rays, onWall, 1e-11 * onWall.norm())) offer(onWall, ways);
+      }
+    }
+    std::vector<Way> sorted;
+    for (auto next = ways.begin(); !ways.empty(); next = std::ranges::min_element(ways, steeper)) {
+      sorted.push_back(*next);
+      ways.erase(next);
+    }
+    return sorted;
+  }
+
+ private:
+  static bool steeper(const Way& a, const Way& b) { return preferable({a.velocity}, {b.velocity}); }
+
+  [[nodiscard]] bool same(const Vec& a, const Vec& b) const { return alike(a, b) || largest(a - b) <= 1e-8 * size_; }
+
+  /// It starts a solution if its negative is in the hull of the gradients of the cells that it touches.
+  void offer(const Vec& velocity, std::vector<Way>& ways) {
+    if (ways.size() >= mostWays ||
+        std::ranges::any_of(ways, [&](const Way& way) { return same(way.velocity, velocity); }))
+      return;
+    const bool still = velocity.isZero(0);
+    std::vector<Vec> gradients;
+    bool lingers = false;
+    bool curved = false;
+    for (size_t at = 0; at < cells_.size(); ++at) {
+      const Cell& cell = cells_[at];
+      if (!still && !inside(cell.rays, velocity, 1e-11 * velocity.norm())) continue;
+      gradients.push_back(cell.curved && !still ? germ_.toward({{velocity}, {centroid(cell.rays)}}).gradient
+                                                : cell.gradient);
+      curved = curved || cell.curved;
+      lingers = lingers || (!same(candidates_[at].velocity, velocity) && (still || !cell.curved));
+    }
+    if (curved && still) gradients = germ_.clarke().vertices;
+    if (!gradients.empty() && distanceToHull(-velocity, gradients) <= (curved ? 1e-7 : 1e-10) * size_)
+      ways.push_back({velocity, lingers});
+  }
+
+  Germ& germ_;
+  std::vector<Cell> cells_;
+  bool curved_;
+  std::vector<Candidate> candidates_;
+  Candidate best_;
+  double size_ = 0;
+};
 
 }  // namespace
 
-Descent steepestDescent(Germ& germ) {
-  const std::vector<Cell> cells = germ.cells();
-  const bool regular = germ.regular();
-  if (regular && std::ranges::any_of(cells, &Cell::curved)) return {regularVelocity(cells, germ)};
+Vec steepestDescent(Germ& germ) { return Survey(germ).steepest(); }
 
-  std::vector<Candidate> candidates(1);  // Standing still comes first.
-  Candidate best;
-  for (const Cell& cell : cells) {
-    candidates.push_back(cell.curved ? inCurvedCell(cell, germ) : inFlatCell(cell));
-    if (preferable(candidates.back(), best)) best = candidates.back();
-  }
-  if (regular) return {best.velocity};
-  candidates.resize(std::min<size_t>(candidates.size(), 1000));
-  return {best.velocity, std::ranges::none_of(candidates, [&](const Candidate& other) {
-            return !alike(other.velocity, best.velocity) && startsSolution(other.velocity, cells);
-          })};
+std::vector<Way> waysFrom(Germ& germ) { return Survey(germ).ways(); }
+
+std::optional<Way> formalWay(Germ& germ, const std::vector<Way>& ways) {
+  if (germ.regular()) return {};
+  const Vec velocity = -germ.chainRule(germ.clarke()).formal.minNorm;
+  if (std::ranges::any_of(ways, [&](const Way& way) { return alike(way.velocity, velocity); })) return {};
+  // The field is larger than ∂f only on seams, so the way must keep to one, at the speed that f gives it there.
+  const Piece piece = germ.toward({{velocity, 1e-12 * largest(velocity)}});
+  const bool keeps =
+      !piece.along.empty() && std::abs((piece.gradient + velocity).dot(velocity)) <= 1e-9 * velocity.squaredNorm();
+  return velocity.isZero(0) || keeps ? std::optional(Way{velocity, true, true}) : std::nullopt;
 }
 
 }  // namespace crease

@@ -8,17 +8,17 @@
 namespace crease {
 namespace {
 
-constexpr double tolerance = 1e-11;
 constexpr size_t mostPoints = 1000000;
-/// The path is drawn through its steps, and whether it leaves a kink is asked only at their ends.
-constexpr double fewestSteps = 128;
 
 }  // namespace
 
-Integrator::Integrator(const Regime& regime, const Site& site, double endTime, Trajectory& run, Budget& budget)
+Integrator::Integrator(const Regime& regime, const Site& site, double endTime, const FlowPlan& plan, Trajectory& run,
+                       Budget& budget)
     : regime_(regime),
       field_([&regime](const Vec& point) { return regime.velocity(point); }),
+      grip_(regime),
       endTime_(endTime),
+      plan_(plan),
       run_(run),
       budget_(budget),
       leg_{.time = run.times.back(),
@@ -40,7 +40,7 @@ Integrator::Integrator(const Regime& regime, const Site& site, double endTime, T
 }
 
 std::optional<Site> Integrator::run(double shortest) {
-  double duration = std::max(shortest, 1e-2 * scale_ / now_.velocity.norm());
+  double duration = std::max(shortest, (grazes() ? 1e-6 : 1e-2) * scale_ / now_.velocity.norm());
   hopOffTip();
   while (remaining() > 0) {
     if (!budget_.spend(40 * regime_.objective().cost() + 300) || run_.points.size() >= mostPoints) {
@@ -51,27 +51,39 @@ std::optional<Site> Integrator::run(double shortest) {
     clearance_ = tip.clearance;
     if (std::optional<Site> site = reachTip(tip)) return site;
 
-    duration = std::min({duration, endTime_ / fewestSteps, std::max(0.7 * tip.time, 1e-11 * elapsed_)});
+    duration = std::min({duration, endTime_ / plan_.fewestSteps, plan_.longestStep / now_.velocity.norm(),
+                         std::max(0.7 * tip.time, 1e-11 * elapsed_)});
     if (duration > 0.999 * remaining()) duration = remaining();
     if (elapsed_ + duration == elapsed_) return stall();
     Trial trial = attempt(duration);
-    const double growth =
-        std::clamp(0.9 * std::pow(trial.error, jacobian_ ? -0.25 : -0.2), 0.2, regime_.held().empty() ? 5.0 : 2.0);
+    const double growth = std::clamp(0.9 * std::pow(trial.error, -0.2), 0.2, regime_.held().empty() ? 5.0 : 2.0);
     duration *= growth;
     if (trial.error > 1) continue;
 
-    const double fraction = firstBreachWithin(regime_, now_, *trial.moment, trial.duration);
+    const double fraction = firstBreachWithin(regime_, grip_, now_, *trial.moment, trial.duration);
     if (fraction < 1) {
       if (Trial shorter = attempt(fraction * trial.duration); shorter.moment) trial = std::move(shorter);
     }
     if (breaks(trial)) return locateEvent(std::move(trial), shortest);
     accept(trial);
-    if (run_.checkDivergence()) return {};
+    if (run_.checkDivergence() || (plan_.enough && plan_.enough(now_.site.point, regime_))) return {};
     // A kink can fade in from nothing, as in x|y| at the origin.
     if (leg_.firstJumps.size() < regime_.held().size() && steps_ < 20) leg_.firstJumps = regime_.jumps(now_.site);
     noticeStiffness(trial.duration);
   }
   return {};
+}
+
+/// Whether the leg sets out along a seam. What drew it off may be brief, so it starts with short steps.
+bool Integrator::grazes() const {
+  std::vector<Jet> jets;
+  for (size_t at = 0; at < now_.margins.size(); ++at) {
+    if (now_.margins[at] != 0) continue;
+    if (jets.empty()) regime_.objective().evaluate(now_.site.point, regime_.branches(), jets);
+    const Vec normal = gradientOf(jets[regime_.guards()[at].function]);
+    if (std::abs(normal.dot(now_.velocity)) < 1e-6 * normal.norm() * now_.velocity.norm()) return true;
+  }
+  return false;
 }
 
 /// Steps towards a tip shrink geometrically, so the last hair's breadth is a straight line.
@@ -80,11 +92,17 @@ std::optional<Site> Integrator::reachTip(const Regime::Tip& tip) {
   const bool imminent = tip.time <= std::max(1e-10 * elapsed_, 1e-13 * scale_ / speed);
   // A flat cone, such as norm(x^2, y), is within rounding of zero well before its tip.
   const bool flat = tip.clearance <= 1e-11 * scale_ && tip.time <= 1e-4 * std::min(elapsed_, scale_ / speed);
-  const std::optional<Site> site =
-      (imminent || flat) && tip.time <= remaining() ? regime_.land(now_.site.point, tip.terms) : std::nullopt;
+  // One that the flow only creeps towards is reached when its bearing is lost in rounding.
+  const bool lost = tip.clearance <= 1e-13 * largest(now_.site.point) + 1e-17 * scale_ && tip.time < infinity;
+  const bool timely = (imminent || flat) && tip.time <= remaining();
+  const std::optional<Site> site = timely || lost ? regime_.land(now_.site.point, tip.terms) : std::nullopt;
   if (!site) return {};
-  return arrive(
-      *site, imminent ? tip.time : std::max(0.0, (site->point - now_.site.point).dot(now_.velocity)) / square(speed));
+  if (timely && imminent && (site->point - now_.site.point).norm() <= 100 * tip.time * speed + 1e-10 * scale_)
+    return arrive(*site, tip.time, true);
+  const Vec move = site->point - now_.site.point;
+  if (move.dot(now_.velocity) < 0 || largest(move) > 1e-3 * scale_) return {};
+  leg_.endsInTime = timely;
+  return arrive(*site, timely ? move.dot(now_.velocity) / square(speed) : 0, true);
 }
 
 /// The field turns infinitely fast around a tip, so the first hair's breadth from it is a straight line.
@@ -97,29 +115,55 @@ void Integrator::hopOffTip() {
   std::optional<Moment> moment = momentAt(regime_, point, regime_.velocity(point));
   if (!moment) return;
   for (double& margin : moment->margins) margin = std::max(margin, 0.0);
-  accept({duration, std::move(moment), 0});
+  accept({duration, std::move(moment), 0, true});
+}
+
+Vec Integrator::allowedError(const Vec& to) const {
+  const Vec& from = now_.site.point;
+  // Each coordinate has its own tolerance, so that a tiny one that is about to grow keeps its digits.
+  const double floor = 1e-4 * std::max({scale_, largest(to), 1e-290});
+  // Near a cone's tip the field depends on the bearing from it, which must stay right however near the tip is.
+  return (plan_.tolerance * from.cwiseAbs().cwiseMax(to.cwiseAbs()).cwiseMax(floor))
+      .cwiseMin(1e-4 * clearance_ + 1e-15 * std::max(floor, largest(from)));
+}
+
+Mat Integrator::jacobianAt(const Vec& point) const {
+  budget_.spend(40 * regime_.objective().cost());
+  if (regime_.held().empty()) return -regime_.objective().hessian(point, regime_.branches());
+  const Vec spacing = 1e-6 * point.cwiseAbs().cwiseMax(1e-3 * std::max(scale_, largest(point)));
+  return jacobianOf(field_, point, spacing.cwiseMin(0.01 * clearance_ + 1e-15 * largest(point)));
 }
 
 Integrator::Trial Integrator::attempt(double duration) const {
   const Vec& from = now_.site.point;
-  const Step step =
-      jacobian_ ? stiffStep(field_, from, *jacobian_, duration) : explicitStep(field_, from, now_.velocity, duration);
-  // Each coordinate has its own tolerance, so that a tiny one that is about to grow keeps its digits.
-  const double floor = 1e-4 * std::max({scale_, largest(step.point), 1e-290});
-  // Near a cone's tip the field depends on the bearing from it, which must stay right however near the tip is.
-  const Vec allowed = (tolerance * from.cwiseAbs().cwiseMax(step.point.cwiseAbs()).cwiseMax(floor))
-                          .cwiseMin(1e-4 * clearance_ + 1e-15 * std::max(floor, largest(from)));
-  const double error = largest(step.error.cwiseQuotient(allowed));
+  const auto jacobian = [this](const Vec& point) { return jacobianAt(point); };
+  const Step step = stiff_ ? stiffStep(field_, jacobian, from, now_.velocity, duration, allowedError(from))
+                           : explicitStep(field_, from, now_.velocity, duration);
+  const double error = largest(step.error.cwiseQuotient(allowedError(step.point)));
   std::optional<Moment> moment = momentAt(regime_, step.point, step.velocity);
   const bool usable = moment && step.error.allFinite() && std::isfinite(moment->value);
   return {duration, std::move(moment), usable ? error : infinity};
 }
 
 bool Integrator::breaks(const Trial& trial) const {
-  return !trial.moment || breachedGuard(now_, *trial.moment) >= 0 || !regime_.slides(trial.moment->site);
+  return !trial.moment || breachedGuard(now_, *trial.moment) >= 0 ||
+         !(grip_.covers(trial.moment->site.point) || regime_.slides(trial.moment->site));
+}
+
+Site Integrator::siteWithin(const Trial& trial, double fraction) const {
+  if (trial.straight) return steps_ == 0 ? trial.moment->site : now_.site;
+  const Trial part = attempt(fraction * trial.duration);
+  const Site site = part.moment ? part.moment->site : now_.site;
+  // A point at which a flat cone is held stands for its tip.
+  std::vector<int> terms;
+  for (const Guard& guard : regime_.guards()) {
+    if (guard.side == 0) terms.push_back(guard.function);
+  }
+  return terms.empty() ? site : regime_.land(site.point, terms).value_or(site);
 }
 
 void Integrator::accept(const Trial& trial) {
+  if (plan_.observer) plan_.observer({trial.duration, [&](double fraction) { return siteWithin(trial, fraction); }});
   const bool last = trial.duration >= remaining();
   elapsed_ = last ? endTime_ - leg_.time : elapsed_ + trial.duration;
   leg_.length += largest(trial.moment->site.point - now_.site.point);
@@ -131,15 +175,9 @@ void Integrator::accept(const Trial& trial) {
 
 /// An explicit step that is as long as its stability allows is not limited by accuracy.
 void Integrator::noticeStiffness(double duration) {
-  if (!jacobian_ && steps_ % 32 != 0) return;
-  if (!jacobian_ && remaining() < 300 * duration) return;
-  const Vec& point = now_.site.point;
-  const Vec spacing = 1e-6 * point.cwiseAbs().cwiseMax(1e-3 * std::max(scale_, largest(point)));
-  const Mat jacobian = regime_.held().empty() ? Mat(-regime_.objective().hessian(point, regime_.branches()))
-                                              : jacobianOf(field_, point, spacing);
-  budget_.spend(40 * regime_.objective().cost());
-  const bool stiff = duration * jacobian.norm() > (jacobian_ ? 0.1 : 1);
-  jacobian_ = stiff && jacobian.allFinite() ? std::optional(jacobian) : std::nullopt;
+  if (!stiff_ && (steps_ % 32 != 0 || remaining() < 300 * duration)) return;
+  const double stiffness = duration * jacobianAt(now_.site.point).norm();
+  stiff_ = std::isfinite(stiffness) && stiffness > (stiff_ ? 0.3 : 0.6);
 }
 
 /// The step that ends where a guard, positive now, becomes zero.
@@ -204,11 +242,14 @@ Site Integrator::locateEvent(Trial past, double shortest) {
   const double speed = now_.velocity.norm();
   leg_.endsInTime = regime_.velocity(site.point).norm() > 0.05 * speed ||
                     (site.point - now_.site.point).norm() < 1e-4 * elapsed_ * speed || travel > 1e-9 * scale_;
-  now_.velocity = past.moment->velocity;
-  return arrive(site, past.duration);
+  for (size_t at = 0; at < regime_.guards().size(); ++at)
+    leg_.passesTip = leg_.passesTip || (regime_.guards()[at].side == 0 && past.moment->margins[at] < 0);
+  arrive(site, past.duration);
+  leg_.lastVelocity = past.moment->velocity;
+  return site;
 }
 
-Site Integrator::arrive(const Site& site, double duration) {
+Site Integrator::arrive(const Site& site, double duration, bool straight) {
   leg_.lastJumps = regime_.jumps(now_.site);
   if (leg_.lastJumps.size() == leg_.firstJumps.size() && !leg_.lastJumps.empty()) {
     // The normals that count are those at the event, which may be a junction of other kinks too.
@@ -220,7 +261,7 @@ Site Integrator::arrive(const Site& site, double duration) {
   }
   // A seam can be a pole as well. The path then ends just short of it.
   if (const double value = regime_.objective().value(site.point); std::isfinite(value)) {
-    accept({duration, Moment{site, now_.velocity, value, now_.margins}, 0});
+    accept({duration, Moment{site, now_.velocity, value, now_.margins}, 0, straight});
   }
   return site;
 }

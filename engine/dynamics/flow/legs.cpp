@@ -7,6 +7,7 @@ namespace {
 
 std::optional<EventKind> change(const Leg& before, const Leg& after) {
   if (after.firstVelocity.isZero(0)) return before.endsInTime ? std::optional(EventKind::Rest) : std::nullopt;
+  if (before.firstVelocity.isZero(0)) return EventKind::Leave;
   if (after.firstJumps.size() > before.lastJumps.size()) return EventKind::Slide;
   if (after.firstJumps.size() < before.lastJumps.size()) return EventKind::Leave;
   const double turn = (after.firstVelocity - before.lastVelocity).norm();
@@ -25,13 +26,13 @@ std::vector<Event> eventsOf(const std::vector<Leg>& legs, double duration) {
   const Leg* before = nullptr;
   for (size_t at = 0; at < legs.size(); ++at) {
     const Leg& leg = legs[at];
-    if (at + 1 < legs.size()) {
+    if (at + 1 < legs.size() && !leg.firstVelocity.isZero(0)) {
       // A start at the origin gives no scale, so there the distance that the flow would go at this speed stands in.
       const bool settling = before == nullptr && legs.front().point.isZero(0) &&
                             (legs[at + 1].firstVelocity - leg.firstVelocity).norm() < 1e-3 * leg.firstVelocity.norm();
       const double scale =
           settling ? duration * leg.firstVelocity.norm() : std::max(largest(leg.point), largest(legs.front().point));
-      if (leg.length <= 1e-10 * scale) continue;
+      if (leg.length <= 1e-10 * scale || (leg.passesTip && (before == nullptr || leg.length <= 1e-2 * scale))) continue;
     }
     if (const std::optional<EventKind> kind = before != nullptr ? change(*before, leg) : std::nullopt) {
       events.push_back({*kind, leg.time, leg.point});

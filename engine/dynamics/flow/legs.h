@@ -15,6 +15,7 @@ struct Leg {
   double length = 0;
   std::vector<Vec> firstJumps;  ///< Normals of the kinks that it slides along.
   std::vector<Vec> lastJumps;
+  bool passesTip = false;  ///< It was held on a flat cone's tip only until the cone rose clear of rounding.
   bool endsInTime = true;  ///< False if it only slowed down until rounding put it on a seam.
 };
 

@@ -1,8 +1,10 @@
 #include "engine/dynamics/flow/regime.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "engine/convex/hull.h"
+#include "engine/convex/min_norm.h"
 #include "engine/problem/projection.h"
 
 namespace crease {
@@ -17,10 +19,9 @@ bool pushesBack(const Vec& gradient, const Vec& outward) {
 
 }  // namespace
 
-Regime::Regime(const Objective& objective, const Site& site) : objective_(objective), origin_(site.point) {
-  const std::unique_ptr<Germ> germ = objective.germAt(site);
-  start_ = steepestDescent(*germ);
-  const Piece piece = germ->toward({heading(start_.velocity)});
+Regime::Regime(const Objective& objective, const Site& site, Germ& germ, const Way& way)
+    : objective_(objective), origin_(site.point), start_(way) {
+  const Piece piece = germ.toward({heading(start_.velocity)});
   branches_ = piece.branches;
 
   const std::vector<Seam>& seams = objective.seams();
@@ -45,18 +46,31 @@ Regime::Regime(const Objective& objective, const Site& site) : objective_(object
     }
   }
 
-  std::vector<Rounded> values;
-  objective.evaluate(site, branches_, values);
-  const auto tied = std::ranges::count_if(seams, [&](const Seam& seam) { return values[seam.function].value == 0; });
-  if (held_.size() == 1 && tied == 1 && seams[piece.along.front()].cone < 0) {
-    otherSide_ = branches_;
-    heldSide_ = branches_[piece.along.front()];
-    otherSide_[piece.along.front()] = static_cast<Branch>(-heldSide_);
+  floor_ = branches_;
+  for (size_t at = 0; at < seams.size(); ++at) {
+    if (seams[at].cone < 0 && std::ranges::count(held_, seams[at].function) > 0) floor_[at] = tipBranch;
   }
+  if (!held_.empty() && !way.lingers) findSides(site, germ, normals);
+}
+
+void Regime::findSides(const Site& site, Germ& germ, const Normals& normals) {
+  const int count = held_.size() == 1 ? 2 : 8;
+  for (int at = 0; at < count; ++at) {
+    const double angle = 2 * std::numbers::pi * (at + 0.1) / count;
+    const Vec across = std::cos(angle) * normals.direction(0) + std::sin(angle) * normals.direction(count == 2 ? 0 : 1);
+    Branches side = germ.toward({heading(start_.velocity), {across}}).branches;
+    if (count == 2 || std::ranges::count(sides_, side) == 0) sides_.push_back(std::move(side));
+  }
+  // Another seam through the site may be only tangent to the held one, and part from it.
+  std::vector<Rounded> values;
+  objective_.evaluate(site, branches_, values);
+  twoSided_ = count == 2 && std::ranges::none_of(objective_.seams(), [&](const Seam& seam) {
+                return values[seam.function].value == 0 && (seam.cone >= 0 || seam.function != held_.front());
+              });
 }
 
 Vec Regime::velocity(const Vec& point) const {
-  objective_.evaluate(point, branches_, jets_);
+  objective_.evaluate(point, floor_, jets_);
   if (std::isnan(jets_.back().value)) return Vec::Constant(undefined);
   return -Normals(jets_, held_).tangential(gradientOf(jets_.back()));
 }
@@ -72,27 +86,38 @@ std::optional<Site> Regime::land(const Vec& point, std::vector<int> functions) c
   return project(objective_, point, functions, branches_);
 }
 
+bool Regime::mayLinger(const Site& site, const Vec& along) const {
+  const std::unique_ptr<Germ> germ = objective_.germAt(site);
+  Subdifferential set = germ->clarke();
+  if (start_.formal) set = germ->chainRule(set).formal;
+  const Box extent = Box::around(set.vertices);
+  return distanceToHull(-along, set.vertices) <= 1e-11 * std::max(largest(extent.lo), largest(extent.hi));
+}
+
 bool Regime::slides(const Site& site) const {
   if (held_.empty()) return true;
+  if (twoSided_) {
+    return std::ranges::all_of(std::array{0, 1}, [&](int side) {
+      objective_.evaluate(site.point, sides_[side], jets_);
+      return pushesBack(gradientOf(jets_.back()), (side == 0 ? 1 : -1) * gradientOf(jets_[held_.front()]));
+    });
+  }
   const Vec along = velocity(site.point);
+  if (start_.lingers) return mayLinger(site, along);
   const Vec normal = gradientOf(jets_[held_.front()]);
   // A cone that is held within its slack is no longer at its tip, so its germ would not say.
-  if (std::ranges::any_of(guards_, [this](const Guard& guard) {
-        return guard.side == 0 && std::abs(jets_[guard.function].value) > 1e-30 &&
-               gradientOf(jets_[guard.function]).norm() < 1e6 * guard.slack;
-      }))
-    return true;
-  if (!otherSide_.empty()) {
-    if (!pushesBack(gradientOf(jets_.back()), heldSide_ * normal)) return false;
-    objective_.evaluate(site.point, otherSide_, jets_);
-    return pushesBack(gradientOf(jets_.back()), -heldSide_ * normal);
-  }
+  std::vector<Rounded> values;
+  const auto strays = [&](const Guard& guard) {
+    if (guard.side == 0 && values.empty()) objective_.evaluate(site, branches_, values);
+    return guard.side == 0 && values[guard.function].value != 0;
+  };
+  if (std::ranges::any_of(guards_, strays)) return true;
   const std::unique_ptr<Germ> germ = objective_.germAt(site);
   if (held_.size() == 1) {
     return pushesBack(germ->toward({{normal}}).gradient, normal) &&
            pushesBack(germ->toward({{-normal}}).gradient, -normal);
   }
-  const Vec steepest = steepestDescent(*germ).velocity;
+  const Vec steepest = steepestDescent(*germ);
   return (steepest - along).norm() <= 1e-10 * germ->toward({}).gradient.norm() + 1e-10 * along.norm();
 }
 

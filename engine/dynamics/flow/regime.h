@@ -8,6 +8,8 @@
 
 namespace crease {
 
+class Normals;
+
 /// A seam that a regime must not cross.
 struct Guard {
   int function;
@@ -21,21 +23,25 @@ struct Guard {
 /// stratum where the held seams vanish.
 class Regime {
  public:
-  /// The regime that descends most steeply from the site. Throws DomainError where f has no subgradient.
-  Regime(const Objective& objective, const Site& site);
+  /// The regime that leaves the site, whose germ is given, in that way.
+  Regime(const Objective& objective, const Site& site, Germ& germ, const Way& way);
 
   [[nodiscard]] const Objective& objective() const { return objective_; }
-  [[nodiscard]] const Descent& start() const { return start_; }
+  [[nodiscard]] const Way& start() const { return start_; }
   [[nodiscard]] const Branches& branches() const { return branches_; }
   [[nodiscard]] const std::vector<int>& held() const { return held_; }
   [[nodiscard]] const std::vector<Guard>& guards() const { return guards_; }
+  /// The pieces around the stratum. For one held seam, that on its positive side and that on its negative side.
+  [[nodiscard]] const std::vector<Branches>& sides() const { return sides_; }
+  /// Whether the stratum has two smooth sides, and holds the flow exactly while both push back.
+  [[nodiscard]] bool twoSided() const { return twoSided_; }
 
   [[nodiscard]] Vec velocity(const Vec& point) const;
   /// The nearest point of the stratum, with a radius that covers the integrator's drift.
   [[nodiscard]] std::optional<Site> settle(const Vec& point) const;
   /// The nearest point of the stratum at which these functions vanish too.
   [[nodiscard]] std::optional<Site> land(const Vec& point, std::vector<int> functions) const;
-  /// Whether keeping to the stratum is still the steepest way down.
+  /// Whether keeping to the stratum is still the steepest way down or, if it lingers, still a solution.
   [[nodiscard]] bool slides(const Site& site) const;
   /// The stratum's normals across which the gradient really jumps. Seams that cancel are held, but are no kinks.
   [[nodiscard]] std::vector<Vec> jumps(const Site& site) const;
@@ -52,14 +58,19 @@ class Regime {
   [[nodiscard]] Tip nextTip(const Vec& point, const Vec& velocity) const;
 
  private:
+  void findSides(const Site& site, Germ& germ, const Normals& normals);
+  [[nodiscard]] bool mayLinger(const Site& site, const Vec& along) const;
   [[nodiscard]] std::vector<int> termsOf(int cone) const;
 
   const Objective& objective_;
   Vec origin_;
-  Descent start_;
+  Way start_;
   Branches branches_;
-  Branches otherSide_;  ///< Set when one switch alone is held.
-  int heldSide_ = 0;
+  /// With the held switches at their tips too. On the stratum that is the same function, less the steep walls beside
+  /// it, whose rounding would drown a gentle slope.
+  Branches floor_;
+  std::vector<Branches> sides_;
+  bool twoSided_ = false;
   std::vector<int> held_;
   std::vector<Guard> guards_;
   std::vector<int> cones_;

@@ -1,7 +1,6 @@
 #include "engine/dynamics/flow/stepper.h"
 
 #include <array>
-#include <boost/numeric/odeint/stepper/rosenbrock4.hpp>
 #include <boost/numeric/odeint/stepper/runge_kutta_dopri5.hpp>
 
 namespace crease {
@@ -34,20 +33,6 @@ Step explicitStep(const VectorField& field, const Vec& point, const Vec& velocit
   odeint::runge_kutta_dopri5<State>().do_step(systemOf(field), fill(state, point), fill(rate, velocity), 0.0, duration,
                                               error);
   return {vecOf(state), vecOf(rate), vecOf(error)};
-}
-
-Step stiffStep(const VectorField& field, const Vec& point, const Mat& jacobian, double duration) {
-  using Stepper = odeint::rosenbrock4<double>;
-  thread_local Stepper stepper;
-  Stepper::state_type state(Vec::SizeAtCompileTime);
-  Stepper::state_type error(Vec::SizeAtCompileTime);
-  const auto derivatives = [&](const auto& /*state*/, Stepper::matrix_type& matrix, double /*time*/,
-                               Stepper::state_type& inTime) {
-    for (int entry = 0; entry < jacobian.size(); ++entry) matrix(entry % 3, entry / 3) = jacobian(entry);
-    fill(inTime, Vec::Zero());
-  };
-  stepper.do_step(std::pair(systemOf(field), derivatives), fill(state, point), 0.0, duration, error);
-  return {vecOf(state), field(vecOf(state)), vecOf(error)};
 }
 
 Mat jacobianOf(const VectorField& field, const Vec& point, const Vec& spacing) {

@@ -5,7 +5,7 @@
 
 namespace crease {
 
-// As in geometry.h, which this file cannot include: Boost 1.74's Rosenbrock stepper compiles only as C++17.
+// As in geometry.h, which this file cannot include: it is compiled as C++17, for Boost 1.74's sake.
 using Vec = Eigen::Vector3d;
 using Mat = Eigen::Matrix3d;
 
@@ -19,9 +19,6 @@ struct Step {
 
 /// One Dormand-Prince step, of order 5. `velocity` is the field at `point`, or its limit if the field has none there.
 Step explicitStep(const VectorField& field, const Vec& point, const Vec& velocity, double duration);
-
-/// One Rosenbrock step, of order 4, which stays stable however stiff the field is.
-Step stiffStep(const VectorField& field, const Vec& point, const Mat& jacobian, double duration);
 
 /// By central differences, `spacing` apart along each axis.
 Mat jacobianOf(const VectorField& field, const Vec& point, const Vec& spacing);

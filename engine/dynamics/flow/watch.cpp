@@ -16,11 +16,14 @@ struct Stretch {
   Moment to;
 };
 
-/// Whether each guard is monotone along the stretch or cannot reach its seam, so that the ends tell the whole story.
-bool endsSuffice(const Regime& regime, const Moment& from, const Moment& to, double duration) {
+/// Whether the stratum holds, and each guard is monotone along the stretch or cannot reach its seam, so that the ends
+/// tell the whole story.
+bool endsSuffice(const Regime& regime, Grip& grip, const Moment& from, const Moment& to, double duration) {
   // The cubic and its derivative lie in the hulls of their Bézier points.
   const std::array<Vec, 4> controls{from.site.point, from.site.point + duration / 3 * from.velocity,
                                     to.site.point - duration / 3 * to.velocity, to.site.point};
+  if (grip.mayLetGo(Box::around(controls), from.site, to.site)) return false;
+  if (regime.guards().empty()) return true;
   const Box moves = Box::around(
       std::array<Vec, 3>{duration * from.velocity, 3 * (controls[2] - controls[1]), duration * to.velocity});
   thread_local Enclosure enclosure;
@@ -72,8 +75,8 @@ int breachedGuard(const Moment& earlier, const Moment& later) {
   return first;
 }
 
-double firstBreachWithin(const Regime& regime, const Moment& from, const Moment& to, double duration) {
-  if (regime.guards().empty() || endsSuffice(regime, from, to, duration)) return 1;
+double firstBreachWithin(const Regime& regime, Grip& grip, const Moment& from, const Moment& to, double duration) {
+  if (endsSuffice(regime, grip, from, to, duration)) return 1;
   double first = 1;
   std::vector<Stretch> doubtful{{0, 1, from, to}};
   for (int depth = 0; depth < deepestSplit && !doubtful.empty() && doubtful.size() <= mostStretches; ++depth) {
@@ -84,10 +87,11 @@ double firstBreachWithin(const Regime& regime, const Moment& from, const Moment&
       const std::optional<Moment> middle =
           whole.begin < first ? halfway(regime, whole.from, whole.to, length) : std::nullopt;
       if (!middle) continue;
-      if (breachedGuard(from, *middle) >= 0) first = std::min(first, split);
-      if (!endsSuffice(regime, whole.from, *middle, length / 2))
+      if (breachedGuard(from, *middle) >= 0 || !(grip.covers(middle->site.point) || regime.slides(middle->site)))
+        first = std::min(first, split);
+      if (!endsSuffice(regime, grip, whole.from, *middle, length / 2))
         halves.push_back({whole.begin, split, whole.from, *middle});
-      if (split < first && !endsSuffice(regime, *middle, whole.to, length / 2))
+      if (split < first && !endsSuffice(regime, grip, *middle, whole.to, length / 2))
         halves.push_back({split, whole.end, *middle, whole.to});
     }
     doubtful = std::move(halves);

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/dynamics/flow/regime.h"
+#include "engine/dynamics/flow/grip.h"
 
 namespace crease {
 
@@ -22,8 +22,9 @@ std::optional<Moment> momentAt(const Regime& regime, const Vec& point, const Vec
 /// A guard that is on the wrong side at `later`, or has reached its seam since `earlier`. Otherwise -1.
 int breachedGuard(const Moment& earlier, const Moment& later);
 
-/// A fraction of a step, at most 1, by which the first breach in it has happened. Intervals along the step's cubic
-/// interpolant find a breach even if the step has jumped over it. Returns 1 if there is none before the end.
-double firstBreachWithin(const Regime& regime, const Moment& from, const Moment& to, double duration);
+/// A fraction of a step, at most 1, by which the first breach or chance to leave in it has happened. Intervals along
+/// the step's cubic interpolant find a breach even if the step has jumped over it. Returns 1 if there is none before
+/// the end.
+double firstBreachWithin(const Regime& regime, Grip& grip, const Moment& from, const Moment& to, double duration);
 
 }  // namespace crease

@@ -2,6 +2,10 @@
 
 namespace crease {
 
-LayerGroup flowLayers() { return {"The flow", {}}; }
+OptionalLayer feasibleLayer();
+OptionalLayer portraitLayer();
+OptionalLayer branchesLayer();
+
+LayerGroup flowLayers() { return {"The flow", {feasibleLayer(), portraitLayer(), branchesLayer()}}; }
 
 }  // namespace crease
