@@ -46,5 +46,7 @@ if(NOT CREASE_ENGINE_ONLY)
   add_subdirectory(app)
 endif()
 
+include(resources/packaging.cmake)
+
 enable_testing()
 add_subdirectory(tests)

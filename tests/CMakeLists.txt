@@ -27,6 +27,18 @@ add_executable(benchmark benchmarks/benchmark.cpp)
 set_target_properties(benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_libraries(benchmark PRIVATE crease_engine)
 
+# It is built here too, so that it is linted.
+add_library(outside OBJECT outside/main.cpp)
+target_link_libraries(outside PRIVATE crease_engine)
+add_test(NAME install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
+add_test(NAME outside COMMAND ${CMAKE_CTEST_COMMAND}
+  --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/outside ${CMAKE_CURRENT_BINARY_DIR}/outside
+  --build-generator ${CMAKE_GENERATOR}
+  --build-options -DCMAKE_PREFIX_PATH=${CMAKE_CURRENT_BINARY_DIR}/installed -DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}
+  --test-command outside)
+set_tests_properties(install PROPERTIES FIXTURES_SETUP installed)
+set_tests_properties(outside PROPERTIES FIXTURES_REQUIRED installed)
+
 if(NOT CREASE_ENGINE_ONLY)
   file(GLOB app_tests CONFIGURE_DEPENDS app/*_test.cpp views/*_test.cpp)
   foreach(file IN LISTS app_tests)
@@ -35,5 +47,7 @@ if(NOT CREASE_ENGINE_ONLY)
     add_dependencies(${name} crease)
     target_compile_definitions(${name} PRIVATE CREASE_PROGRAM="$<TARGET_FILE:crease>")
   endforeach()
+  find_package(VTK REQUIRED COMPONENTS IOXML)
+  target_link_libraries(export_test PRIVATE VTK::IOXML)
   include(app/display.cmake)
 endif()

@@ -38,6 +38,7 @@ class ExportDialog final : public QDialog {
       : QDialog(parent), scene_(scene), results_(results) {
     setWindowTitle("Export");
     offerChoices();
+    form_->setHorizontalSpacing(10);
     form_->addRow("For", presets());
     for (const auto& [label, field] : std::initializer_list<std::pair<const char*, QWidget*>>{{"Format", format_},
                                                                                               {"View", view_},

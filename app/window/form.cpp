@@ -6,6 +6,7 @@ namespace crease {
 
 Form::Form(Document& document, std::string suffix) : document_(document), suffix_(std::move(suffix)) {
   rows_->setVerticalSpacing(4);
+  rows_->setHorizontalSpacing(8);
   QBoxLayout* whole = tightLayout(QBoxLayout::TopToBottom, this, 2);
   whole->addLayout(rows_);
   whole->addWidget(complaint_);

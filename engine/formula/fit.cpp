@@ -74,13 +74,15 @@ std::optional<Fit> fitOf(const Formula& formula, const Table& table) {
 Formula Fit::curveAt(const Vec& point, const Table& table) const {
   const std::function<void(Syntax&)> rewrite = [&](Syntax& syntax) {
     const int column = syntax.form == Form::Parameter ? table.columnOf(syntax.text) : -1;
-    if (syntax.form == Form::Variable) {
+    const bool inverted = syntax.inverted;
+ if (syntax.form == Form::Variable) {
       syntax = {Form::Number, exactText(point[syntax.index])};
     } else if (column >= 0) {
       syntax = column == label ? Syntax{Form::Number, "1"}
                                : Syntax{.form = Form::Variable, .index = column == across ? 0 : 1};
     }
-    std::ranges::for_each(syntax.parts, rewrite);
+    syntax.inverted = inverted;
+ std::ranges::for_each(syntax.parts, rewrite);
   };
   Formula curve = *residual;
   for (Definition& definition : curve.definitions) rewrite(definition.value);

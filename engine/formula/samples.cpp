@@ -47,7 +47,7 @@ class Drawing {
     for (const Distribution& distribution : distributions()) {
       if (syntax.form != Syntax::Form::Call || syntax.text != distribution.signature.name) continue;
       const auto argument = [&](int at) { return settled({whole.definitions, syntax.parts[at]}); };
-      syntax = {Syntax::Form::Number, exactText(distribution.draw(random_, argument(0), argument(1)))};
+      syntax = {.text = exactText(distribution.draw(random_, argument(0), argument(1))), .inverted = syntax.inverted};
     }
   }
 

@@ -106,7 +106,7 @@ std::vector<Mark> runFits(const LayerQuery& query) {
     for (const int end : {0, 1}) {
       const Vec& iterate = run->trajectory->points[run->pointAt(query.step + end)];
       Mark& mark = marks.emplace_back(onData("fit", Role::Run, fitAt(query, iterate), run->index));
-      (end == 0 ? mark.when.hi : mark.when.lo) = query.step + 1;
+      (end == 0 ? mark.when.hi : mark.when.lo) = query.step + 0.5;
     }
   }
   return marks;

@@ -11,8 +11,8 @@ namespace crease {
 struct ShownRun;
 struct Trajectory;
 
-/// The probe, and the Clarke subdifferential there with its minimum-norm element, or why there is none.
-std::vector<Mark> probeMarks(const Objective& objective, const Vec& probe);
+/// The probe and, `withSet`, the Clarke subdifferential there with its minimum-norm element, or why there is none.
+std::vector<Mark> probeMarks(const Objective& objective, const Vec& probe, bool withSet);
 
 /// The handle on a run's start.
 Mark startMark(const Objective& objective, const Vec& start, int run);

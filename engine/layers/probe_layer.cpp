@@ -4,11 +4,12 @@
 
 namespace crease {
 
-std::vector<Mark> probeMarks(const Objective& objective, const Vec& probe) {
+std::vector<Mark> probeMarks(const Objective& objective, const Vec& probe, bool withSet) {
   std::vector<Mark> marks;
   marks.push_back({"probe", onMap | onGraph, Role::Probe, Handle{lifted(objective, probe)}});
   marks.push_back({"origin", inGradientSpace, Role::Origin, Dots{{Vec::Zero()}}});
-  try {
+  if (!withSet) return marks;
+ try {
     const Subdifferential set = objective.germAt(Site::at(probe))->clarke();
     const bool stationary = set.minNorm.isZero(0);
     marks.push_back({"clarke", inGradientSpace, Role::Clarke, ConvexSet{set.vertices, set.curved}});

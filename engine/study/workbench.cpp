@@ -6,6 +6,7 @@
 #include "engine/lesson/page_text.h"
 #include "engine/study/layer_bench.h"
 #include "engine/study/run_bench.h"
+#include "engine/layers/shown_run.h"
 
 namespace crease {
 namespace {
@@ -67,7 +68,11 @@ class Workbench::Parts {
     results.runs = runs_.fill(results, above, effort, stop);
     layers_.fill(results, picture.overlays, above, effort, stop);
     picture.overlays.insert(picture.overlays.end(), above.begin(), above.end());
-    picture.overlays.push_back(probe_.get({problem, at.point}, [&] { return probeMarks(*problem->whole, at.point); }));
+    // A step that is being explained has gradient space to itself.
+    const bool explains = scene.layers.contains("steps") &&
+                          std::ranges::any_of(results.runs, [](const auto& run) { return !run->method->continuous; });
+    picture.overlays.push_back(
+        probe_.get({problem, at.point, explains}, [&] { return probeMarks(*problem->whole, at.point, !explains); }));
   }
 
   static void addPage(Results& results, Effort effort, const std::stop_token& stop) {
@@ -106,7 +111,7 @@ class Workbench::Parts {
   Memo<std::pair<std::shared_ptr<const Reading>, ParameterValues>, Problem> problem_;
   Memo<std::tuple<SharedProblem, Box, Detail>, Survey> ground_;
   Memo<std::tuple<SharedProblem, Box, Detail>, Survey> slice_;
-  Memo<std::pair<SharedProblem, Vec>, std::vector<Mark>> probe_;
+  Memo<std::tuple<SharedProblem, Vec, bool>, std::vector<Mark>> probe_;
   RunBench runs_;
   LayerBench layers_;
   std::unique_ptr<Parts> rival_;

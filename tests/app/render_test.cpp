@@ -3,37 +3,9 @@
 #include <QTest>
 #include <csignal>
 
-#include "tests/app/files.h"
+#include "tests/app/render.h"
 
 using namespace crease;
-
-namespace {
-
-constexpr int patience = 120'000;
-
-/// `crease render` of a short run, in a folder of its own and with no display.
-class Render : public QProcess {
- public:
-  Render() {
-    environment.remove("DISPLAY");
-    setWorkingDirectory(folder.path());
-  }
-
-  void begin(const QString& options) {
-    setProcessEnvironment(environment);
-    start(CREASE_PROGRAM, ("render -f abs(x)-y^2 --method subgradient --from 1,0.1 --steps 20 " + options).split(' '));
-  }
-
-  int run(const QString& options) {
-    begin(options);
-    return waitForFinished(patience) && exitStatus() == NormalExit ? exitCode() : -1;
-  }
-
-  QTemporaryDir folder;
-  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-};
-
-}  // namespace
 
 class RenderTest : public QObject {
   Q_OBJECT
@@ -77,11 +49,14 @@ class RenderTest : public QObject {
   void refusalsNameTheirCause_data() {
     QTest::addColumn<int>("status");
     QTest::addColumn<QString>("cause");
-    QTest::newRow("-o a.bmpx") << 2 << ".png or .mp4";
+    QTest::newRow("-o a.bmpx") << 2 << ".png, .svg";
     QTest::newRow("-o no/such/a.png") << 2 << "no/such";
     QTest::newRow("--size 100000x100 -o a.png") << 2 << "8192";
     QTest::newRow("--duration 1e9 -o a.mp4") << 2 << "100000";
     QTest::newRow("--fps 0 -o a.mp4") << 2 << "fps";
+    QTest::newRow("--sweep detla=0:1 -o a.png") << 2 << "delta";
+    QTest::newRow("--transparent -o a.gif") << 2 << "transparent";
+    QTest::newRow("--series -o a.svg") << 2 << ".png, .pdf";
     QTest::newRow("-o a.mp4") << 1 << "ffmpeg";
     QTest::newRow("-o a.png") << 1 << "Xvfb";
   }

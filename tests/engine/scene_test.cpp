@@ -16,24 +16,26 @@ using namespace crease::testing;
 namespace {
 
 Scene wholeScene() {
-  return {"It's <b>1</b>\n",
-          R"(\frac{λ}{2}|x| - y^2)",
-          {{"λ", {0.5, -1, 4}}},
-          {Vec(-1, -0.5, 0), Vec(3, 1e20, 0)},
-          {0.1, 0.1 + 0.2},
-          {"frechet"},
-          {{"delta", {0.3, 0.1, 1}}, {"lambda", {4, 1, 5}}},
-          {{.method = "flow", .from = {1, 0.1}, .time = 2.5},
-           {.from = {1, -1}, .steps = 7, .settings = {{"step", "1/(k+1)"}}}},
-          {10, 45, 1.5},
-          "map",
-          "dark",
-          3.5,
-          2};
+  Scene scene{.title = "It's <b>1</b>\n",
+              .problem = {.formula = R"(\frac{λ}{2}|x| - y^2)", .variables = 2},
+              .parameters = {{"λ", {0.5, -1, 4}}},
+              .box = {Vec(-1, -0.5, -2), Vec(3, 1e20, 2)},
+              .probe = {0.1, 0.1 + 0.2},
+              .layers = {"frechet"},
+              .runs = {{.method = "flow", .from = {1, 0.1}, .time = 2.5},
+                       {.from = {1, -1}, .steps = 7, .settings = {{"step", "1/(k+1)"}}}},
+              .camera = {10, 45, 1.5},
+              .view = "map",
+              .theme = "dark",
+              .position = 3.5,
+              .speed = 2};
+  scene.scales["delta"] = {0.3, 0.1, 1};
+  scene.scales["lambda"] = {4, 1, 5};
+  return scene;
 }
 
 const Track& pathOf(const Results& results, int run) {
-  return std::get<Track>(results.picture.overlays[run]->front().shape);
+  return std::get<Track>(std::ranges::find(*results.picture.overlays[run], fmt::format("path {}", run), &Mark::id)->shape);
 }
 
 }  // namespace
@@ -45,11 +47,32 @@ class SceneTest : public QObject {
     QVERIFY(loadScene(QFINDTESTDATA("data/format-1.toml").toStdString()) == wholeScene());
   }
 
+  static void formatOneKeepsItsTwoVariables() {
+    QCOMPARE(studyNow(sceneFromToml("format = 1\nformula = '|x|'"), {}).picture.dimension, 2);
+    QCOMPARE(studyNow(sceneFromToml("formula = '|x|'"), {}).picture.dimension, 1);
+  }
+
+  static void racesKeepLevel() {
+    Scene scene{.problem = {"|x| + y"},
+                .runs = {{.from = {9, 0}, .steps = 10, .settings = {{"step", "0.1"}}},
+                         {.method = "gradient-free", .from = {9, 0}, .steps = 10, .settings = {{"step", "0.05"}}}},
+                .align = "time"};
+    QCOMPARE(studyNow(scene, {}).runs[1]->positions.back(), 5.0);
+    scene.align = "calls";
+    const Results results = studyNow(scene, {});
+    QCOMPARE(results.runs[1]->positions.back(), 2 * results.runs[0]->positions.back());
+  }
+
   static void whatIsSavedComesBack() {
     Scene scene = wholeScene();
     scene.probe = {123456789012345678901234.0, -1e-300};
     scene.box.hi.x() = 9876543210987654.0;
-    scene.problem.problem = { "|x + \"}half' typed \\frac\t";
+    scene.problem = {"|x + 'half' typed \\frac\t", "x", "|y|", {"x <= 1", "y = 0"}, "y", {0.5, 0}, {}, 2};
+    scene.beside = "x^2";
+    scene.options[layerOptions().front().name] = layerOptions().front().fallback;
+    scene.runs[1].seed = 9;
+    scene.align = "calls";
+    scene.sliceAxis = 0;
     QVERIFY(sceneFromToml(toToml(scene)) == scene);
   }
 
@@ -72,7 +95,7 @@ class SceneTest : public QObject {
         {"title = 'x'", "'formula' is missing"},
         {"formula = 'x'\n\nbox = [[1, 0], [0, 1]]", "Line 3"},
         {"formula = 'x'\nprobe = [nan]", "finite"},
-        {"format = 2\nlayers = 1", "newer Crease"},
+        {"format = 3\nlayers = 1", "newer Crease"},
         {"formula = \"\\frac{1}{2}\"", "single quotes"},
         {"formula = \"\\max\"", "single quotes"},
         {"formula = ", "Line 1"},
@@ -104,24 +127,28 @@ class SceneTest : public QObject {
     }
   }
 
-  static void everyLayerDrawsOnEveryGalleryScene() {
-    for (Example example : gallery()) {
-      for (const OptionalLayer& layer : optionalLayers()) example.scene.layers.insert(layer.name);
-      example.scene.runs.clear();
-      const Picture picture = studyNow(example.scene, {}).picture;
-      for (size_t at = 0; at < optionalLayers().size(); ++at) {
-        const auto isRefusal = [](const Mark& mark) {
-          return std::holds_alternative<Caption>(mark.shape) && std::get<Caption>(mark.shape).tex.empty();
-        };
-        CHECK(picture.overlays.at(at)->front().role == optionalLayers()[at].role &&
-                  !isRefusal(picture.overlays[at]->front()),
-              "{}", example.name);
+  static void everyLayerDrawsInEveryDimension() {
+    for (const char* formula : {"|x^2 - 1|", "|x| - y^2/4", "|x| + |y| - z^2/4"}) {
+      Scene scene{.problem = {formula},
+                  .probe = {0, 0, 0},
+                  .runs = {{.method = "prox-point", .from = {1.5, 0.5, 0.1}, .steps = 5}, {.method = "flow", .from = {1.5, 0.5, 0.1}}}};
+      Workbench workbench;
+      const auto count = [&] {
+        const Results results = workbench.study(scene, {200, 100}, Effort::Quick);
+        size_t marks = 0;
+        for (const Layer& layer : results.picture.overlays) marks += layer->size();
+        return marks;
+      };
+      const size_t bare = count();
+      for (const OptionalLayer& layer : optionalLayers()) {
+        scene.layers = {layer.name};
+        CHECK(layer.automatic != nullptr || count() > bare, "{} on {}", layer.name, formula);
       }
     }
   }
 
   static void aFlowKeepsPaceWithTheSteps() {
-    const Results results = studyNow({.problem = {"x"},
+    const Results results = studyNow({.problem = {.formula = "x", .variables = 2},
                                       .runs = {{.method = "flow", .from = {0, 0}, .time = 1.5},
                                                {.from = {0, 0}, .steps = 2, .settings = {{"step", "0.5^k"}}}}},
                                      {});
@@ -171,3 +198,4 @@ class SceneTest : public QObject {
 
 QTEST_APPLESS_MAIN(SceneTest)
 #include "scene_test.moc"
+#include "engine/layers/shown_run.h"

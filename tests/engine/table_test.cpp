@@ -89,7 +89,8 @@ class TableTest : public QObject {
     QVERIFY(std::abs(drawn("mean((a-1)^2)", 1) - 4) < 0.3);
     QVERIFY(std::abs(drawn("mean(u^2)", 1) - 3) < 0.15);
     QVERIFY(std::abs(drawn("mean(if(|b-2a| > 1e-9, 1, 0))", 1) - 0.2) < 0.02);
-    QCOMPARE(drawn("mean(a)", 2), drawn("mean(a)", 2));
+    QVERIFY(problemOf({.formula = "mean(c)", .data = {"", {{"c", "1 - uniform(1, 2)"}}}})->whole->value(Vec::Zero()) < 0);
+ QCOMPARE(drawn("mean(a)", 2), drawn("mean(a)", 2));
     QVERIFY(drawn("mean(a)", 2) != drawn("mean(a)", 3));
   }
 

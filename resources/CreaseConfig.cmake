@@ -1,0 +1,11 @@
+# Provides Crease::engine. It is a static library, so a program that links it needs what it was built with.
+include(CMakeFindDependencyMacro)
+find_dependency(Eigen3 NO_MODULE)
+find_dependency(Boost)
+find_dependency(fmt)
+find_dependency(TBB)
+find_dependency(tomlplusplus)
+find_dependency(Threads)
+find_dependency(PkgConfig)
+pkg_check_modules(ENGINE_LIBRARIES REQUIRED QUIET IMPORTED_TARGET libhwy sleef qhull_r)
+include(${CMAKE_CURRENT_LIST_DIR}/CreaseTargets.cmake)
