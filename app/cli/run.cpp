@@ -8,6 +8,10 @@
 #include "engine/basics/text.h"
 #include "engine/dynamics/method.h"
 #include "engine/study/results.h"
+#include "engine/layers/shown_run.h"
+#include "engine/lesson/inspection.h"
+#include "engine/study/layer_bench.h"
+#include <numeric>
 
 namespace crease::cli {
 namespace {
@@ -74,6 +78,20 @@ void printTable(const Trajectory& run, int dimension) {
   }
 }
 
+/// What the layers named on the command line say of the run, with the probe at its end unless one was given.
+Facts layerFacts(const Options& options, Scene scene, const Method& method, RunRequest request, const Trajectory& run) {
+  if (!options.at) scene.probe = coordinatesOf(run.points.back(), maxDimension);
+  request.settings = settingsOf(method, request);
+  ShownRun shown{0, &method, request, {std::shared_ptr<void>(), &run}, run.times};
+  if (!method.continuous) std::iota(shown.positions.begin(), shown.positions.end(), 0.0);
+  Budget budget;
+  LayerQuery query = queryOf(scene, *request.problem, budget);
+  query.runs = {std::make_shared<const ShownRun>(std::move(shown))};
+  std::vector<Inquiry> inquiries = inquiriesAbout(scene, query);
+  std::erase_if(inquiries, [&](const Inquiry& inquiry) { return std::ranges::count(options.layers, inquiry.name) == 0; });
+  return answer(inquiries, query);
+}
+
 }  // namespace
 
 void runCommand(const Options& options) {
@@ -90,8 +108,9 @@ void runCommand(const Options& options) {
       Budget budget(runOperations);
       run = runMethod(method, request, budget);
     });
-    if (!options.output.empty())
-      PendingFile(options.output).write([&](std::ostream& stream) { writeCsv(run, dimension, stream); });
+    if (!options.layers.empty())
+ std::ranges::move(layerFacts(options, task.scene, method, request, run), std::back_inserter(run.facts));
+ if (!options.output.empty()) PendingFile(options.output).write([&](std::ostream& stream) { writeCsv(run, dimension, stream); });
     const SettingValues settings = settingsOf(method, request);
     if (options.json) {
       printAsJson(

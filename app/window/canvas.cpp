@@ -22,6 +22,16 @@ Vec reachIn(const Projection& projection, int dimension) {
   return reach;
 }
 
+/// From pixels to the handle's points. A flat view may rescale to hold what is dragged, and the drag must not feed on
+/// that, so its scale is taken as it is at the press.
+std::function<std::optional<Vec>(QPointF)> steadyPointer(const Panel& panel, const Mark& handle, QPointF pressed) {
+  if (!panel.stage().projection.flat) return [&panel, handle](QPointF to) { return panel.pointAt(to, handle); };
+  const auto at = [&](QPointF offset) { return panel.pointAt(pressed + offset, handle).value_or(Vec::Zero()); };
+  return [pressed, start = at({}), across = at({1, 0}), down = at({0, 1})](QPointF to) {
+    return Vec(start + (to.x() - pressed.x()) * (across - start) + (to.y() - pressed.y()) * (down - start));
+  };
+}
+
 }  // namespace
 
 Canvas::Canvas(Document& document) : document_(document) {
@@ -163,8 +173,8 @@ Canvas::Drag Canvas::dragFrom(const Panel& panel, QPointF pixel, bool alone) {
   if (handle == nullptr && turns(panel)) return orbitFrom(pixel);
   if (handle == nullptr) return showsDomain(panel) ? panFrom(panel, pixel) : nullptr;
   if (const auto& edit = std::get<Handle>(handle->shape).drag) {
-    return [this, &panel, held = *handle, edit](QPointF to) {
-      const std::optional<Vec> seen = panel.pointAt(to, held);
+    return [this, pointAt = steadyPointer(panel, *handle, pixel), edit](QPointF to) {
+      const std::optional<Vec> seen = pointAt(to);
       if (seen && seen->allFinite()) document_.edit([&](Scene& scene) { scene.apply(edit(*seen)); }, "drag");
     };
   }

@@ -81,4 +81,19 @@ std::vector<Inquiry> inquiriesAbout(const Scene& scene, const LayerQuery& query)
   return inquiries;
 }
 
+Facts answer(std::span<const Inquiry> inquiries, const LayerQuery& query, bool all) {
+  Facts facts;
+  for (const Inquiry& inquiry : inquiries) {
+    if (!inquiry.wanted && !all) continue;
+    query.budget = Budget(probeOperations);
+    try {
+      std::ranges::move(inquiry.facts(query), std::back_inserter(facts));
+    } catch (const InputError& error) {
+      if (inquiry.asked) throw;
+      facts.push_back({inquiry.name, Facts{{"refused", std::string(error.what())}}});
+    }
+  }
+  return facts;
+}
+
 }  // namespace crease

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,5 +23,9 @@ struct Inquiry {
 
 /// All that `inspect` can give: first the value and the subdifferentials, then what each layer knows.
 std::vector<Inquiry> inquiriesAbout(const Scene& scene, const LayerQuery& query);
+
+/// The facts of those inquiries that are wanted, or of `all`. Each has a budget of its own. One that is refused
+/// without having been asked for says why among the facts.
+Facts answer(std::span<const Inquiry> inquiries, const LayerQuery& query, bool all = false);
 
 }  // namespace crease

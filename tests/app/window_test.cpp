@@ -70,7 +70,8 @@ class WindowTest : public QObject {
       forEachMark(user.picture(), inGradientSpace, [&](const Mark& mark) { found = found || mark.role == role; });
       return found;
     };
-    QTest::mouseClick(&user.find("layer chain-rule"), Qt::LeftButton, {}, QPoint(6, 8));
+    user.click("layers: Calculus at the probe");
+ QTest::mouseClick(&user.find("layer chain-rule"), Qt::LeftButton, {}, QPoint(6, 8));
     user.settle();
     QVERIFY(user.scene().layers.contains("chain-rule") && shows(Role::ChainRule));
     control(Qt::Key_Z)();
@@ -117,7 +118,7 @@ class WindowTest : public QObject {
     QVERIFY(user.scene() != saved);
     user.converse(control(Qt::Key_O), {naming(folder.filePath("valley.toml"))});
     user.settle();
-    QVERIFY(user.scene() == saved);
+    QCOMPARE(toToml(user.scene()), toToml(saved));
     QCOMPARE(clarkeVertices(user.picture()), 2);
 
     exportFilm(user, folder.filePath("valley.mp4"), "0.5");

@@ -4,6 +4,7 @@
 
 #include "engine/basics/pending_file.h"
 #include "engine/layers/optional_layers.h"
+#include "engine/layers/shown_run.h"
 #include "engine/scene/gallery.h"
 #include "engine/scene/scene_file.h"
 #include "engine/study/study.h"
@@ -136,7 +137,9 @@ class SceneTest : public QObject {
       const auto count = [&] {
         const Results results = workbench.study(scene, {200, 100}, Effort::Quick);
         size_t marks = 0;
-        for (const Layer& layer : results.picture.overlays) marks += layer->size();
+        for (const Layer& layer : std::span(results.picture.overlays).first(results.picture.overlays.size() - 1))
+ marks += layer->size();  // All but the probe's own.
+
         return marks;
       };
       const size_t bare = count();
@@ -198,4 +201,3 @@ class SceneTest : public QObject {
 
 QTEST_APPLESS_MAIN(SceneTest)
 #include "scene_test.moc"
-#include "engine/layers/shown_run.h"
