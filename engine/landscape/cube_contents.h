@@ -19,6 +19,7 @@ struct CubeContents {
   std::vector<Segment> curves;
   std::vector<Vec> junctions;
   double work = 0;
+  double passages = 0;   ///< How often a seam may pass through a cube.
   bool crowded = false;  ///< Some cube was not cut along its seams.
 };
 

@@ -14,6 +14,8 @@ namespace {
 constexpr int blockSide = 4;
 constexpr double intervalWeight = 16;
 constexpr double mostTriangles = 300'000;
+/// Seams that pass through this many layers of cubes, as some 25 planes do, would fill the picture.
+constexpr double mostLayers = 45;
 
 using Place = Eigen::Array3i;
 
@@ -36,13 +38,18 @@ void merge(CubeContents& contents, const CubeContents& more) {
   extend(contents.curves, more.curves);
   extend(contents.junctions, more.junctions);
   contents.work += more.work;
+  contents.passages += more.passages;
   contents.crowded = contents.crowded || more.crowded;
 }
 
 class Grid {
  public:
-  Grid(const VolumeQuery& query, int cells)
-      : query_(query), cells_(cells), field_{.box = query.frame.box, .counts = {cells + 1, cells + 1, cells + 1}} {
+  /// With `plain` it treats f as smooth.
+  Grid(const VolumeQuery& query, int cells, bool plain)
+      : query_(query),
+        cells_(cells),
+        plain_(plain),
+        field_{.box = query.frame.box, .counts = {cells + 1, cells + 1, cells + 1}} {
     query.objective.sample(field_);
   }
 
@@ -100,11 +107,12 @@ class Grid {
     const Objective& objective = query_.objective;
     CubeContents contents{.levels = std::vector<LooseSheet>(query_.levels.size())};
     SeamGauge gauge(objective, query_.frame, query_.frame.box.size() / cells_);
-    const bool smooth = seamsIn(start, blockSide, contents.work).empty();
+    const bool smooth = plain_ || seamsIn(start, blockSide, contents.work).empty();
     contents.crowded = hurried && !smooth;
     for (int index = 0; index < blockSide * blockSide * blockSide; ++index) {
       const Place place = start + placeOf(index, blockSide);
       std::vector<int> open = smooth || hurried ? std::vector<int>() : seamsIn(place, 1, contents.work);
+      contents.passages += static_cast<double>(open.size());
       if (open.size() > CutCube::mostSeams) {
         contents.crowded = true;
         open.clear();
@@ -125,6 +133,7 @@ class Grid {
 
   const VolumeQuery& query_;
   int cells_;
+  bool plain_;
   Field field_;
 };
 
@@ -148,17 +157,23 @@ Sheet joined(LooseSheet sheet, const Vec& extent) {
 }  // namespace
 
 Volume surveyVolume(const VolumeQuery& query, Budget& budget) {
-  int cells = blockSide;
-  CubeContents contents = Grid(query, cells).walk(budget);
-  for (const int most : {std::min(3 * blockSide, query.cells), query.cells}) {
-    const int finer = affordableCells(contents, cells, most, budget);
-    if (std::exchange(cells, finer) != finer) contents = Grid(query, cells).walk(budget);
+  int cells = 0;
+  bool tangled = false;
+  CubeContents contents;
+  for (const int most : {blockSide, std::min(3 * blockSide, query.cells), query.cells}) {
+    const int finer = cells == 0 ? most : affordableCells(contents, cells, most, budget);
+    if (std::exchange(cells, finer) == finer) continue;
+    contents = Grid(query, cells, tangled).walk(budget);
+    if (contents.passages <= mostLayers * cells * cells) continue;
+    tangled = true;
+    contents = Grid(query, cells, tangled).walk(budget);
   }
 
   const Vec extent = query.frame.box.size();
   Volume volume{.kinks = joined(std::move(contents.kinks), extent),
                 .curves = joinSegments(contents.curves, extent),
-                .complete = cells == query.cells && !contents.crowded};
+                .complete = cells == query.cells && !contents.crowded,
+                .tangled = tangled};
   for (LooseSheet& sheet : contents.levels) volume.levels.push_back(joined(std::move(sheet), extent));
   for (const Vec& point : contents.junctions) {
     const auto same = [&](const Vec& other) { return largest((other - point).cwiseQuotient(extent)) < 1e-6; };

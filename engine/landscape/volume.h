@@ -20,6 +20,7 @@ struct Volume {
   Curves curves;  ///< Where kink surfaces meet, and the axes of cones.
   std::vector<Vec> junctions;
   bool complete = true;  ///< It has the grid that was asked for, and no cell held too many seams to follow.
+  bool tangled = false;  ///< There are too many seams to show, so f was treated as smooth.
 };
 
 struct VolumeQuery {

@@ -16,7 +16,7 @@ void askForMore(const LayerQuery& query) { query.budget.spend(probeOperations); 
 std::vector<Mark> surfaceMarks(const std::string& id, Role role, Mesh mesh, Curves rim, Curves kinks) {
   std::vector<Mark> marks;
   marks.push_back({id, onGraph, role, std::move(mesh)});
-  marks.push_back({id + " rim", onGraph, role, std::move(rim)});
+  marks.push_back({id + " rim", onGraph, role, std::move(rim), -1, Stroke::Faint});
   marks.push_back({id + " kinks", onGraph, role, std::move(kinks)});
   return marks;
 }

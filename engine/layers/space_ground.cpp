@@ -23,15 +23,18 @@ std::vector<Mark> volumeMarks(Volume volume, const std::vector<double>& levels) 
   std::vector<Mark> marks;
   for (int rank = 0; rank < std::ssize(levels); ++rank)
     addLevelMarks(rank, levels[rank], std::move(volume.levels[rank]), marks);
-  if (!volume.complete) {
+  if (volume.tangled) {
+    marks.push_back({"tangled", onGraph, Role::Remark, Caption{"", "Approximate: there are too many kinks to draw."}});
+  } else if (!volume.complete) {
     marks.push_back({"coarse", onGraph, Role::Remark, Caption{"", "Approximate: some detail is left out."}});
   } else if (levels.empty()) {
     marks.push_back({"nowhere", onGraph, Role::Remark, Caption{"", "f is constant or undefined in this box."}});
   }
   marks.push_back({"kink surfaces", onGraph, Role::Kink, std::move(volume.kinks.mesh)});
   marks.push_back({"kink rims", onGraph, Role::Contour, std::move(volume.kinks.rim)});
-  marks.push_back({"kinks", onGraph, Role::Kink, std::move(volume.curves)});
-  marks.push_back({"junctions", onGraph, Role::Kink, Dots{std::move(volume.junctions)}});
+  const Stroke stroke = volume.junctions.size() > 12 || volume.curves.lines.size() > 24 ? Stroke::Faint : Stroke::Solid;
+  marks.push_back({"kinks", onGraph, Role::Kink, std::move(volume.curves), -1, stroke});
+  marks.push_back({"junctions", onGraph, Role::Kink, Dots{std::move(volume.junctions)}, -1, stroke});
   return marks;
 }
 
@@ -71,6 +74,10 @@ Ground sliceGround(const GroundQuery& query, const Range& heights) {
   const Landscape landscape = survey(restrictTo(plane, query.objective), frame, query.budget);
   std::vector<Mark> marks = mapMarks(landscape);
   for (Mark& mark : marks) putInSpace(plane, mark);
+  const std::vector<float>& values = landscape.raster.values;
+  if (std::ranges::count(values, values.front()) == std::ssize(values) && std::isfinite(values.front()))
+    marks.push_back(
+        {"level slice", onMap, Role::Remark, Caption{"f ≈ " + roundedText(values.front(), 4), "all over the slice"}});
   if (!landscape.complete)
     marks.push_back(
         {"coarse slice", onMap, Role::Remark, Caption{"", "Approximate: the slice leaves out some detail."}});

@@ -135,6 +135,14 @@ class VolumeTest : public QObject {
     QVERIFY(!ground.complete && shapeOf<Caption>(ground, "coarse").text.starts_with("Approximate"));
   }
 
+  static void aTangleOfKinksIsLeftOut() {
+    RandomFormulas random(1, 3);
+    std::string formula = "0";
+    for (int row = 0; row < 60; ++row) formula += fmt::format("+abs({}{:+})", random.linear(), random.real(-1, 1));
+    const Volume volume = volumeOf(formula, {100});
+    QVERIFY(volume.tangled && volume.kinks.mesh.triangles.empty() && !volume.levels[0].mesh.triangles.empty());
+  }
+
   static void theProbeLandsOnTheSmallestStratumInReach() {
     const Vec reach = Vec::Constant(0.05);
     const Ground pyramid = groundOf("abs(x-0.3)+abs(y)+abs(z)");

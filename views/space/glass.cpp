@@ -63,13 +63,14 @@ Glazier::Glazier(Veil& veil, const Projection& projection)
 Tint Glazier::shade(const Vec& normalInCube, const Glass& glass) const {
   Vec normal = (toScreen_ * normalInCube).stableNormalized();
   if (!normal.allFinite() || normal.isZero(0)) normal = Vec::UnitZ();
+  const double clearness = 0.62 * std::clamp(2.5 * glass.outside * normal.z(), 0.0, 1.0);
   if (normal.z() < 0) normal = -normal;
   const double lit = std::max(normal.dot(Vec(0.52, -0.64, 0.56)), 0.0);
   const double grazing = (1 - normal.z()) * (1 - normal.z());
-  Tint tint = tintOf(glass.colour, std::min(glass.opacity * (1 + glass.rim * grazing), 0.9));
+  Tint tint = tintOf(glass.colour, std::min(glass.opacity * (1 - clearness) * (1 + glass.rim * grazing), 0.9));
   // The side in the light goes towards white, and the other towards black.
   const auto paleness = static_cast<float>(0.5 * lit * lit);
-  tint.head<3>() = tint.head<3>() * static_cast<float>(0.72 + 0.28 * lit) * (1 - paleness) + paleness * tint[3];
+  tint.head<3>() = tint.head<3>() * static_cast<float>(0.76 + 0.24 * lit) * (1 - paleness) + paleness * tint[3];
   return tint;
 }
 

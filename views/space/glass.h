@@ -14,6 +14,9 @@ struct Glass {
   QColor colour;
   double opacity = 0.3;  ///< Where it is seen face on.
   double rim = 0.6;      ///< How much more opaque it gets towards its outline, where a ray runs further through it.
+  /// 1 or −1 if the side that its normals point to, or away from, is the outside. That is clearer where it faces the
+  /// eye, so that what is inside keeps its colour.
+  double outside = 0;
 };
 
 /// The hulls of convex sets in a projection's cube, kept while the camera turns. Sets are known by their addresses.

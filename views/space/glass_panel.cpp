@@ -21,6 +21,11 @@ Glass glassOf(const Mark& mark, const Style& style, double opacity) {
 
 }  // namespace
 
+Camera GlassPanel::cameraInSpace(Camera camera) {
+  camera.elevation *= std::lerp(0.5, 1.0, std::pow(camera.elevation / 90, 4));
+  return camera;
+}
+
 Layer GlassPanel::adapted(const Layer& layer) const {
   if (layer == key().landscape ||
       std::ranges::none_of(*layer, [this](const Mark& mark) { return isGlass(mark, stage()); }))

@@ -18,6 +18,9 @@ class GlassPanel : public Panel {
   /// Adds what the panel shows of its own accord. It may depend on the landscape and the slice.
   virtual void addOwn(Glazier& /*glazier*/, const Picture& /*picture*/) const {}
 
+  /// The camera for three variables. A cube is taller than a graph, so it is best seen from lower down.
+  static Camera cameraInSpace(Camera camera);
+
   bool moving_ = false;  ///< As the last frame's `Viewing` had it.
 
  private:

@@ -69,10 +69,10 @@ void GradientSpacePanel::frame(Key& key, const Picture& picture, const Viewing& 
   });
   const double reach = grownInSteps(std::isnormal(picture.gradientScale) ? 1.05 * picture.gradientScale : 1, needed);
 
-  const QRectF room = key.area.adjusted(28 * unit, 26 * unit, -28 * unit, -4 * unit);
+  const QRectF room = key.area.adjusted(28 * unit, 22 * unit, -28 * unit, 0);
   const double radius = std::max(std::min(room.width(), room.height()) / 2, 1.0);
   const Box cube{Vec::Constant(-spare * reach), Vec::Constant(spare * reach)};
-  const Mat turn = graphProjection(key.area, cube, {}, viewing.camera, unit).axes.colwise().normalized();
+  const Mat turn = graphProjection(key.area, cube, {}, cameraInSpace(viewing.camera), unit).axes.colwise().normalized();
   key.stage.plot = key.area;
   key.stage.projection = {cube, Vec(room.center().x(), room.center().y(), 0), spare * radius * turn, false};
   key.axisNames = {"g_{1}", "g_{2}", "g_{3}"};
@@ -84,8 +84,11 @@ void GradientSpacePanel::paintUnder(QPainter& painter, const Key& key) {
   const double reach = reachOf(key.stage);
   const double count = std::clamp(2 * key.stage.projection.axes.col(0).norm() / spare / (50 * style.unit), 4.0, 7.0);
   LabelPlacer placer(key.area);
-  QRectF title(key.area.topLeft() + QPointF(8 * style.unit, 0), QSizeF(0.42 * key.area.width(), style.lineHeight()));
-  paintText(painter, title, "Subgradients", interfaceFont(style.textSize()), style.theme->muted);
+  const QRectF title(key.area.topLeft() + QPointF(8 * style.unit, 0),
+                     QSizeF(0.42 * key.area.width(), style.lineHeight()));
+  const QFont font = interfaceFont(style.textSize(), QFont::Medium);
+  const char* const words = "Subgradients at the probe";
+  paintText(painter, title, textWidth(words, font) < title.width() ? words : "Subgradients", font, style.theme->muted);
   for (int axis = 0; axis < 3; ++axis) {
     const Ticks ticks = ticksFor(key.axisNames[axis], -reach, reach, count);
     if (axis == 0) paintFloor(painter, key.stage, ticks);

@@ -9,7 +9,7 @@ const Mesh* levelMesh(const Mark& mark) {
 
 /// The hues of the map's colours, from low to high, but deep enough to show through glass.
 QColor levelColour(const Mark& mark, const Style& style) {
-  static const std::array<QColor, 3> onLight{0x3f63c8, 0x2a9d96, 0xc9ae55};
+  static const std::array<QColor, 3> onLight{0x3b62dc, 0x1fae9f, 0xe6bb4a};
   static const std::array<QColor, 3> onDark{0x6f93ff, 0x45c4b8, 0xd9c88a};
   return (style.theme->paper.lightness() > 128 ? onLight : onDark).at(std::clamp(mark.index, 0, 2));
 }
@@ -43,11 +43,16 @@ Curves cutOf(const Mesh& mesh, int axis, double place) {
 
 void addLandscape(Glazier& glazier, const std::vector<Mark>& landscape, const Stage& stage) {
   const Style& style = stage.style;
+  std::vector<double> widths;
+  for (const Mark& mark : landscape) {
+    if (const Mesh* level = levelMesh(mark)) widths.push_back(widthOf(*level, stage.projection.bounds));
+  }
+  const double outside = widths.empty() || widths.front() < 1.1 * widths.back() ? 1 : -1;
   for (const Mark& mark : landscape) {
     if (const Mesh* level = levelMesh(mark)) {
       // A small surface is seen through the others, so it is denser.
-      const double opacity = std::clamp(0.15 / widthOf(*level, stage.projection.bounds), 0.15, 0.5);
-      glazier.add(*level, false, {levelColour(mark, style), opacity, 1.3});
+      const double opacity = std::clamp(0.23 / widthOf(*level, stage.projection.bounds), 0.23, 0.55);
+      glazier.add(*level, false, {levelColour(mark, style), opacity, 1.1, outside});
     } else if (const auto* kinks = std::get_if<Mesh>(&mark.shape)) {
       glazier.add(*kinks, false, {style.theme->muted, 0.05, 0});
     } else if (const auto* curves = std::get_if<Curves>(&mark.shape); curves != nullptr && mark.role == Role::Surface) {
@@ -67,7 +72,7 @@ void addSlice(Glazier& glazier, const std::vector<Mark>& landscape, const Stage&
   }
   if (!stage.projection.shows(corners[0])) return;
   const QColor colour = style.look({.role = Role::Probe}).colour;
-  glazier.add(corners, {colour, 0.05, 0});
+  glazier.add(corners, {colour, 0.04, 0});
   corners.push_back(corners.front());
   glazier.add(Curves{{corners}}, translucent(colour, 0.6), style.unit);
   for (const Mark& mark : landscape) {

@@ -39,8 +39,8 @@ std::optional<Vec> SpacePanel::pointAt(QPointF pixel) const {
 void SpacePanel::frame(Key& key, const Picture& picture, const Viewing& viewing) {
   const Box& box = picture.box;
   key.stage.plot = key.area;
-  key.stage.projection =
-      graphProjection(key.area, box, {box.lo.z(), box.hi.z()}, viewing.camera, key.stage.style.unit, halfHeightOf(box));
+  key.stage.projection = graphProjection(key.area, box, {box.lo.z(), box.hi.z()}, cameraInSpace(viewing.camera),
+                                         key.stage.style.unit, halfHeightOf(box));
   key.axisNames = domainNames(picture);
   key.rough = moving_ = viewing.moving;
   probe_ = picture.probe;
