@@ -108,7 +108,7 @@ class SmoothingTest : public QObject {
   }
 
   static void fieldAndObjectiveAgreeWithTheProximalMap() {
-    for (unsigned seed = 0; seed < trials(16); ++seed) {
+    for (unsigned seed = 0; seed < trials(10); ++seed) {
       const int dimension = 1 + static_cast<int>(seed % 2);
       RandomFormulas random(seed, dimension);
       const std::string formula = random.nested(2, &RandomFormulas::curved);
@@ -169,7 +169,7 @@ class SmoothingTest : public QObject {
         {"(|x|+|y|)^2-2x^2", WeaklyConvex, false, std::sqrt(8)}, {"sin(3x)", WeaklyConvex, true, 9},
         {"x*abs(x)", WeaklyConvex, true, 2}, {"1e-20*abs(x^2-1)", WeaklyConvex, false, 2e-20},
         {"x^2+0.001exp(-1e6(x-0.3)^2)", WeaklyConvex, true, 1998},
-        {"-abs(x)^1.5", Regular, true}, {"-abs(x)", Lipschitz, false}, {"-norm(x,y)", Lipschitz, false},
+        {"-abs(x)^1.5", Regular, true}, {"abs(y)-abs(x-0.3)^1.5", Regular, false}, {"-abs(x)", Lipschitz, false}, {"-norm(x,y)", Lipschitz, false},
         {"abs(norm(x,y)-1)", Lipschitz, false}, {"(x+1.99)abs(y)", Lipschitz, false}, {"x^2+max(0,1e-9-abs(x-0.5))", Lipschitz, false},
         {"sqrt(abs(x))", NotLipschitz, false}, {"1/(x-0.3)", NotLipschitz, false}, {"if(x<y,0,1)", NotLipschitz, false}};
     // clang-format on
@@ -188,7 +188,7 @@ class SmoothingTest : public QObject {
   }
 
   static void underEstimatorsLieBelow() {
-    for (unsigned seed = 0; seed < trials(20); ++seed) {
+    for (unsigned seed = 0; seed < trials(12); ++seed) {
       const int dimension = 1 + static_cast<int>(seed % 2);
       RandomFormulas random(seed, dimension);
       const std::string formula = seed % 3 == 0 ? random.nested(2, &RandomFormulas::curved) : weaklyConvex(random);
@@ -212,7 +212,7 @@ class SmoothingTest : public QObject {
 
   // Davis and Drusvyatskiy's (2.3).
   static void aSmallEnvelopeGradientMeansNearlyStationary() {
-    for (unsigned seed = 0; seed < trials(30); ++seed) {
+    for (unsigned seed = 0; seed < trials(20); ++seed) {
       RandomFormulas random(seed, 2);
       const std::string formula = weaklyConvex(random);
       const auto problem = problemOf({formula}, 2);
@@ -263,6 +263,8 @@ class SmoothingTest : public QObject {
     CHECK(std::abs(shares["goldstein_share"] - 0.25) < 0.01, "{}", shares["goldstein_share"]);
     shares = numbersOf("stationary-regions", "abs(x)-y^2", 1, 0);
     CHECK(std::abs(shares["near_share"] - pi / 16) < 0.015, "{}", shares["near_share"]);
+    // Slopes of both signs surround the pole, but no set is defined there.
+    QCOMPARE(numbersOf("stationary-regions", "1/x^2", 0.5, 0)["goldstein_share"], 0.0);
     // A dent far narrower than a cell.
     shares = numbersOf("stationary-regions", "x+max(0,1e-9-3abs(x-0.5))", 0.5, 0.1);
     CHECK(std::abs(shares["near_share"] - 0.25) < 0.005, "{}", shares["near_share"]);

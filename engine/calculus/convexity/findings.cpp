@@ -59,24 +59,37 @@ void Findings::onKink(const Site& site) {
 }
 
 bool Findings::climb() {
-  const auto search = [&](const Vec& best, double from, double to) {
-    for (double stride = from; stride > to && ball_.affords(); stride /= 2) {
+  const auto search = [&](const Vec& best, double to) {
+    for (double stride = 0.07; stride > to && ball_.affords(); stride /= 2) {
       for (int moves = 0; moves < 8; ++moves) {
         const Vec start = best;
         for (int way = 0; way < 2 * ball_.dimension; ++way) {
-          const Vec step = (way % 2 == 0 ? stride : -stride) * box_.size().cwiseProduct(Vec::Unit(way / 2));
-          onPiece((best + step).cwiseMax(box_.lo).cwiseMin(box_.hi), {});
+          onPiece((best + stride * stepOf(way)).cwiseMax(box_.lo).cwiseMin(box_.hi), {});
         }
         if (best == start) break;
       }
     }
   };
-  search(result.lipschitzPoint, 0.07, 1e-11);
+  search(result.lipschitzPoint, 1e-11);
   if (result.rho == 0) return true;
-  search(result.rhoPoint, 0.07, 1e-8);
-  const double coarse = result.rho;
-  search(result.rhoPoint, 1e-8, 1e-14);
-  return result.rho < 1.1 * coarse;
+  search(result.rhoPoint, 1e-14);
+  return !singularAt(result.rhoPoint);
 }
+
+// The curvature of a smooth piece hardly changes over a ten-millionth of the box.
+bool Findings::singularAt(const Vec& point) {
+  std::vector<double> values;
+  ball_.objective.evaluate(point, {}, values);
+  Branches piece;
+  for (const Seam& seam : ball_.objective.seams())
+    piece.push_back(values[seam.function] > 0 ? positiveBranch : negativeBranch);
+  for (int way = 0; way < 2 * ball_.dimension; ++way) {
+    const Mat hessian = ball_.hessian(point + 1e-7 * stepOf(way), piece);
+    if (hessian.allFinite() && -leastCurvature(hessian).first < result.rho / 1.1) return true;
+  }
+  return false;
+}
+
+Vec Findings::stepOf(int way) const { return (way % 2 == 0 ? 1 : -1) * box_.size().cwiseProduct(Vec::Unit(way / 2)); }
 
 }  // namespace crease::convexity

@@ -22,6 +22,10 @@ class Findings {
   bool climb();
 
  private:
+  bool singularAt(const Vec& point);
+  /// The box's side along an axis, forwards or backwards.
+  [[nodiscard]] Vec stepOf(int way) const;
+
   goldstein::Ball& ball_;
   Box box_;
 };

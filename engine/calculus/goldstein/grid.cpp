@@ -49,7 +49,8 @@ class GridBuilder {
     grid_.complete_ = grid_.complete_ && ball_.affords(2);
     if (!grid_.complete_) return;
     ball_.enclose(boxOf(from, to), {}, enclosure_);
-    if (enclosure_.open.empty()) return;
+    const Interval& value = enclosure_.functions.back().value;
+    if (value.empty() || (enclosure_.open.empty() && !value.partial)) return;
     int axis = 0;
     if ((to - from).maxCoeff(&axis) == 1) {
       kinked_[from.x() + grid_.counts_.x() * (from.y() + grid_.counts_.y() * from.z())] = facesOf(boxOf(from, to));
@@ -62,7 +63,10 @@ class GridBuilder {
     visitKinks(upperStart, to);
   }
 
+  static SubgradientGrid::Sample holeAt(const Vec& point) { return {point, Vec::Constant(undefined)}; }
+
   Kinked facesOf(const Box& box) {
+    if (enclosure_.functions.back().value.partial) return {{holeAt(box.centre())}, false};
     grid_.complete_ = grid_.complete_ && enclosure_.open.size() <= mostSeamsCut;
     if (!grid_.complete_) return {};
     const std::vector<Spot> spots = facesIn(ball_, box, enclosure_);
@@ -78,7 +82,7 @@ class GridBuilder {
           for (const Vec& vertex : set.vertices) cell.samples.push_back({point, vertex});
           cell.samples.push_back({point, set.minNorm});
         } catch (const DomainError&) {
-          cell.simple = false;  // A jump or a cusp has no subgradients.
+          return {{holeAt(point)}, false};
         }
       }
     }
@@ -95,17 +99,11 @@ class GridBuilder {
       const int index = place.x() + corners_.counts[0] * (place.y() + corners_.counts[1] * place.z());
       Vec& gradient = gradients_.emplace_back(Vec::Zero());
       for (int axis = 0; axis < ball_.dimension; ++axis) gradient[axis] = corners_.gradient.at(axis)[index];
-      if (!gradient.allFinite() || !std::isfinite(corners_.values[index])) return;
+      if (!std::isfinite(corners_.values[index])) gradient.setConstant(undefined);
     }
     Vec gradient = centroid(gradients_);
-    const Box box = boxOf(at, at + 1);
-    if (gradient.norm() < Box::around(gradients_).size().norm()) {
-      // Across a pole the slope turns round without passing through zero.
-      ball_.enclose(box, {}, enclosure_);
-      if (enclosure_.functions.back().value.partial) return;
-      gradient = minNorm(gradients_).point;
-    }
-    grid_.samples_.push_back({box.centre(), gradient});
+    if (gradient.norm() < Box::around(gradients_).size().norm()) gradient = minNorm(gradients_).point;
+    grid_.samples_.push_back({boxOf(at, at + 1).centre(), gradient});
   }
 
   static constexpr size_t mostSeamsCut = 12;

@@ -10,7 +10,8 @@ namespace crease::goldstein {
 /// Subgradients all over a box and δ beyond it, from which the union ∂f(x + δB) can be read at many points x.
 ///
 /// Each cell of a grid has a gradient. A cell that kinks cross has those of every piece in it and the Clarke sets of
-/// the kinks, so that a thin piece or a sharp minimum is not missed. Places are true to about a cell.
+/// the kinks, so that a thin piece or a sharp minimum is not missed. Places are true to about a cell. Where f is
+/// undefined or not Lipschitz the subgradient is NaN.
 class SubgradientGrid {
  public:
   /// `region` may be flat along an axis. There are about `cells` cells in all.

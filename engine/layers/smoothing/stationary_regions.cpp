@@ -13,8 +13,12 @@ namespace {
 using goldstein::SubgradientGrid;
 using namespace smoothing;
 
-/// Each implies those before it.
-enum class Sense : std::uint8_t { None, Goldstein, Near };
+/// A larger ball never has an earlier one. One that meets a hole or a jump has no Goldstein set.
+enum class Sense : std::uint8_t { None, Goldstein, Near, Undefined };
+
+bool allFinite(const std::vector<Vec>& gradients) {
+  return std::ranges::all_of(gradients, [](const Vec& gradient) { return gradient.allFinite(); });
+}
 
 SubgradientGrid gridOf(const LayerQuery& query) {
   const std::array cells = query.quick ? std::array{500, 1600, 4000} : std::array{4000, 50'000, 200'000};
@@ -36,7 +40,8 @@ class Regions {
   [[nodiscard]] bool complete() const { return grid_.complete() && !query_.budget.spent(); }
 
   [[nodiscard]] double share(Sense least) const {
-    return static_cast<double>(std::ranges::count_if(senses_, [&](Sense sense) { return sense >= least; })) /
+    return static_cast<double>(
+               std::ranges::count_if(senses_, [&](Sense sense) { return sense >= least && sense <= Sense::Near; })) /
            static_cast<double>(senses_.size());
   }
 
@@ -52,6 +57,7 @@ class Regions {
   Sense senseOf(const std::vector<Vec>& gradients) {
     query_.budget.spend(20.0 * static_cast<double>(gradients.size()) + 500);
     if (gradients.empty()) return Sense::None;
+    if (!allFinite(gradients)) return Sense::Undefined;
     if (std::ranges::any_of(gradients, [&](const Vec& g) { return g.norm() <= epsilon_; })) return Sense::Near;
     return minNorm(gradients).point.norm() <= epsilon_ ? Sense::Goldstein : Sense::None;
   }
@@ -88,9 +94,10 @@ std::vector<Mark> marks(const LayerQuery& query) {
   askForMore(query);
   return {{"goldstein region", onMap, Role::Goldstein, regions.only(Sense::Goldstein)},
           {"near region", onMap, Role::Witness, regions.only(Sense::Near)},
-          caption("near region caption", Role::Witness, "\\mathrm{dist}(0, ∂f(x + δB)) ≤ ε", "near-approximate" + how),
+          caption("near region caption", Role::Witness, "\\mathrm{dist}(0, ∂f(x + δB)) ≤ ε",
+                  "near-approximate stationarity" + how),
           caption("goldstein region caption", Role::Goldstein, "\\mathrm{dist}(0, ∂_{δ}f(x)) ≤ ε",
-                  "Goldstein: there, and here too")};
+                  "Goldstein stationarity: both colours")};
 }
 
 Facts facts(const LayerQuery& query) {
@@ -111,8 +118,7 @@ std::vector<Mark> smoothing::bandMarks(const LayerQuery& query) {
   std::vector<Vec> lower;
   for (int at = 0; at <= count + 1; ++at) {
     const Vec point = query.slice.at(Vec::UnitX() * at / count);
-    const bool defined = at <= count && std::isfinite(query.objective.value(point));
-    if (const std::vector<Vec> slopes = defined ? grid.around(point) : std::vector<Vec>{}; !slopes.empty()) {
+    if (const std::vector<Vec> slopes = grid.around(point); at <= count && !slopes.empty() && allFinite(slopes)) {
       const Box range = Box::around(slopes);
       lower.push_back(atHeight(point, range.lo.x(), 1));
       upper.push_back(atHeight(point, range.hi.x(), 1));

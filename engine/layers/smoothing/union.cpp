@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
+#include <set>
 
 #include "engine/calculus/goldstein.h"
 #include "engine/layers/drawing.h"
@@ -12,7 +13,9 @@ namespace crease::smoothing {
 namespace {
 
 constexpr int distinctColours = 8;
-constexpr size_t mostSolids = 32;
+constexpr size_t mostSolids = 12;
+/// Where segments sweep a surface in space, so many stand for it.
+constexpr std::ptrdiff_t mostRulings = 60;
 
 /// Gives pieces their colours. A piece is known by its gradient at one fixed point, so it keeps its colour as the probe
 /// moves, and switches that cancel make no new one.
@@ -177,6 +180,11 @@ class Union {
   /// The faces that the set itself was made from include the thinnest pieces, the junctions and the tips of cones.
   void addParts() {
     size_t solids = 0;
+    const auto isSegment = [](const UnionPart& part) { return part.vertices.size() == 2; };
+    const std::ptrdiff_t stride =
+        query_.dimension == 3 && !set_.exact ? 1 + std::ranges::count_if(set_.parts, isSegment) / mostRulings : 1;
+    std::ptrdiff_t segments = 0;
+    std::set<Branches> seen;
     for (const UnionPart& part : set_.parts) {
       if (part.held == 0) {
         Image& image = pieces_[palette_.of(part.branches)];
@@ -186,7 +194,8 @@ class Union {
         marks_.push_back({fmt::format("union junction {}", solids), inGradientSpace, Role::Kink,
                           ConvexSet{part.vertices, true}, -1, Stroke::Faint});
       } else if (!tiled_ || set_.exact || part.vertices.size() > 2) {
-        kinks_.add(part.vertices);
+        const bool first = seen.insert(part.branches).second;
+        if (first || !isSegment(part) || segments++ % stride == 0) kinks_.add(part.vertices);
       }
     }
   }
