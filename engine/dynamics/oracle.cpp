@@ -85,8 +85,10 @@ Oracle::Oracle(const RunRequest& request, Part Problem::* part)
 std::vector<std::string> Oracle::lines(const std::vector<std::string>& own, const std::string& where) const {
   const std::array forms{"g ∈ ∂{}({})", R"(g = \text{{the shortest vector of }}∂{}({}))",
                          R"(g = \text{{a random element of }}∂{}({}))", R"(g = \operatorname{{backprop}}{}({}))"};
+  const std::string name = sampled() ? "f_{S}" : "f";
   std::vector<std::string> lines =
-      afterBatch({fmt::format(fmt::runtime(forms.at(static_cast<size_t>(kind_))), sampled() ? "f_{S}" : "f", where)});
+      afterBatch({fmt::format(fmt::runtime(forms.at(static_cast<size_t>(kind_))),
+                              part_ == &Problem::loss ? "(" + name + " − r)" : name, where)});
   lines.insert(lines.end(), own.begin(), own.end());
   return lines;
 }

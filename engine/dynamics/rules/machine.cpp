@@ -130,7 +130,7 @@ Quantity Machine::question(const Rule::Node& node, Step& step, const Oracle& ora
     case Operation::Project: return {feasiblePoint(step, *problem_, point), true, 1};
     case Operation::Prox: {
       const Quantity& lambda = part(node, 1);
-      if ((lambda.vector && step.dimension > 1) || !(lambda.entries[0] >= 0 && lambda.entries[0] < infinity))
+      if ((lambda.vector && step.dimension > 1) || !std::isfinite(lambda.entries[0]) || lambda.entries[0] < 0)
         throw InputError("In the rule: the t of prox(p, t) must be one number, and not negative.");
       if (!problem_->plus) step.charge(1, 0);
       const Objective& function = problem_->plus ? *problem_->plus : oracle.function();
