@@ -19,6 +19,7 @@ using namespace convexity;
 /// By dimension, the halvings that every part gets in which anything bends.
 constexpr std::array<int, 4> evenHalvings{0, 7, 8, 9};
 constexpr int mostSplits = 1500;
+constexpr int deepestHalvings = 40;
 constexpr size_t mostSeams = 8;
 /// The bound on ρ is good enough within this factor of the estimate.
 constexpr double closeEnough = 1.01;
@@ -83,7 +84,7 @@ class Search {
         } else {
           plots_.push(plot);
         }
-      } else if (!result_.kink && plots_.top().rho > closeEnough * result_.rho && splits++ < mostSplits) {
+      } else if (!result_.kink && worthSplitting(plots_.top()) && splits++ < mostSplits) {
         split(plots_.top());
         plots_.pop();
       } else {
@@ -92,6 +93,10 @@ class Search {
     }
     result_.complete = false;
     for (; !waiting.empty(); waiting.pop()) plots_.push(waiting.front());
+  }
+
+  [[nodiscard]] bool worthSplitting(const Plot& plot) const {
+    return plot.rho > closeEnough * result_.rho && plot.depth < deepestHalvings * ball_.dimension;
   }
 
   /// Returns whether f is piecewise affine there, with all of its pieces and kinks seen.
@@ -118,8 +123,10 @@ class Search {
   /// Returns whether the gradient of each piece is constant.
   bool sampleFaces(const Box& box) {
     bool constant = true;
+    bool seen = false;
     for (const auto& [face, point] : goldstein::facesIn(ball_, box, enclosure_)) {
       if (face.held.empty()) {
+        seen = true;
         findings_.onPiece(point, face.branches);
         if (constant) ball_.enclose(box, face.branches, frozen_);
         constant = constant && goldstein::slopesOf(frozen_.functions.back()).size().isZero(0);
@@ -127,7 +134,7 @@ class Search {
         if (inner_.contains(site->point)) findings_.onKink(*site);
       }
     }
-    return constant;
+    return constant && seen;
   }
 
   static double steepest(const Enclosure& enclosure) {

@@ -1,5 +1,6 @@
 #include "engine/calculus/convexity/findings.h"
 
+#include "engine/calculus/branches_at.h"
 #include "engine/calculus/convexity/curvature.h"
 #include "engine/convex/directions.h"
 
@@ -78,11 +79,7 @@ bool Findings::climb() {
 
 // The curvature of a smooth piece hardly changes over a ten-millionth of the box.
 bool Findings::singularAt(const Vec& point) {
-  std::vector<double> values;
-  ball_.objective.evaluate(point, {}, values);
-  Branches piece;
-  for (const Seam& seam : ball_.objective.seams())
-    piece.push_back(values[seam.function] > 0 ? positiveBranch : negativeBranch);
+  const Branches piece = branchesAt(ball_.objective, point);
   for (int way = 0; way < 2 * ball_.dimension; ++way) {
     const Mat hessian = ball_.hessian(point + 1e-7 * stepOf(way), piece);
     if (hessian.allFinite() && -leastCurvature(hessian).first < result.rho / 1.1) return true;

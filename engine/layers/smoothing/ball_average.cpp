@@ -31,14 +31,15 @@ std::vector<Mark> atProbe(const LayerQuery& query) {
   const GoldsteinSet set = goldsteinSet(query.objective, query.point, delta, query.budget);
   if (!set.complete) askForMore(query);
   const Vec top = atHeight(query.point, value, query.dimension);
-  return {
-      {"average ball", onMap, Role::Goldstein, ballOutline(query.objective, query.point, delta), -1, Stroke::Dashed},
+  std::vector<Mark> marks{
       {"average set", inGradientSpace, Role::Goldstein, ConvexSet{set.vertices, set.curved}, -1, Stroke::Dashed},
       {"average value", query.dimension < 3 ? unsigned{onGraph} : 0U, Role::Model, Dots{{top}, Glyph::Circle}},
       {"average gradient", inGradientSpace, Role::Model, Dots{{gradient}, Glyph::Diamond}},
       {"average label", inGradientSpace, Role::Model, Label{gradient, "∇F_{δ}"}},
       caption("average caption", Role::Model, "∇F_{δ} ≈ " + pointTex(gradient, query.dimension) + " ∈ ∂_{δ}f",
               "for the average F of f over δ-balls")};
+  append(marks, outlineMarks(query, "average ball", Role::Goldstein, delta, Stroke::Dashed));
+  return marks;
 }
 
 Facts facts(const LayerQuery& query) {
@@ -57,7 +58,7 @@ OptionalLayer ballAverageLayer() {
           .title = "Average over δ-balls",
           .meaning = "A smooth surface whose gradient always lies in the Goldstein set.",
           .role = Role::Model,
-          .parts = {{usesProbeInSpace, surface}, {usesProbe, atProbe}},
+          .parts = {{usesProbeInSpace, surface}, {usesProbe | usesSlice, atProbe}},
           .scales = {"delta"},
           .facts = facts};
 }

@@ -131,8 +131,8 @@ std::vector<Mark> minorantMarks(const LayerQuery& query) {
   append(marks, supportMarks(query, germ->value(), slope));
   marks.push_back({"subgradient", inGradientSpace, Role::Minorant, Handle{slope, pick}});
   marks.push_back({"subgradient label", inGradientSpace, Role::Minorant, Label{slope, "v"}});
-  marks.push_back(caption("minorant caption", Role::Minorant, "f(u) ≥ f(x) + ⟨v, u - x⟩ - ρ‖u - x‖^{2}/2",
-                          "for v = " + pointText(coordinatesOf(slope, query.dimension), 3)));
+  marks.push_back(caption("minorant caption", Role::Minorant,
+                          "f(u) ≥ f(x) + ⟨v, u - x⟩ - ρ‖u - x‖^{2}/2,\\ v = " + pointTex(slope, query.dimension), ""));
   return marks;
 }
 

@@ -18,9 +18,10 @@ std::vector<Mark> ballMarks(const LayerQuery& query) {
   const auto resize = [centre = query.point, dimension = query.dimension](const Vec& to) {
     return Edit{Edit::Target::Scale, "delta", roundedText((lowered(to, dimension) - centre).norm(), 3)};
   };
-  return {{"ball", inDomain, Role::Goldstein, ballOutline(query.objective, query.point, delta)},
-          {"ball handle", inDomain, Role::Goldstein, Handle{grip, resize}},
-          {"ball label", onMap, Role::Goldstein, Label{grip, "δ"}}};
+  std::vector<Mark> marks = outlineMarks(query, "ball", Role::Goldstein, delta);
+  marks.push_back({"ball handle", inDomain, Role::Goldstein, Handle{grip, resize}});
+  marks.push_back({"ball label", onMap, Role::Goldstein, Label{grip, "δ"}});
+  return marks;
 }
 
 std::vector<Mark> setMarks(const LayerQuery& query) {

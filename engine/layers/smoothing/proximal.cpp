@@ -19,8 +19,7 @@ using namespace smoothing;
 std::vector<Mark> paraboloid(const LayerQuery& query, const Proximal& prox, double lambda) {
   double reach = 0;
   for (const Vec& point : prox.points) reach = std::max(reach, (point - query.point).norm());
-  if (query.dimension == 3)
-    return {{"paraboloid", inDomain, Role::Envelope, ballOutline(query.objective, query.point, reach)}};
+  if (query.dimension == 3) return outlineMarks(query, "paraboloid", Role::Envelope, reach);
   const double visible = std::sqrt(0.4 * lambda * (query.frame.heights.hi - query.frame.heights.lo));
   const double radius = std::max(1.25 * reach, std::min(visible, largest(query.frame.box.size()) / 3));
   std::vector<Mark> marks = capMarks("paraboloid", Role::Envelope,
@@ -106,8 +105,12 @@ std::vector<Mark> marks(const LayerQuery& query) {
 }  // namespace
 
 OptionalLayer proximalLayer() {
-  return {"prox",         "Proximal point",     "Where a paraboloid of width λ touches the graph from below.",
-          Role::Envelope, {{usesProbe, marks}}, {"lambda"}};
+  return {"prox",
+          "Proximal point",
+          "Where a paraboloid of width λ touches the graph from below.",
+          Role::Envelope,
+          {{usesProbe | usesSlice, marks}},
+          {"lambda"}};
 }
 
 }  // namespace crease

@@ -37,6 +37,10 @@ struct Cap {
 };
 std::vector<Mark> capMarks(const std::string& id, Role role, const Cap& cap, int dimension);
 
+/// The outline of a ball around the probe. With three variables the map gets only the circle in its slice.
+std::vector<Mark> outlineMarks(const LayerQuery& query, const std::string& id, Role role, double radius,
+                               Stroke stroke = Stroke::Solid);
+
 /// The union ∂f(x + δB) in gradient space and its pieces in the ball, in matching colours.
 std::vector<Mark> unionMarks(const LayerQuery& query, const GoldsteinSet& set, double delta);
 

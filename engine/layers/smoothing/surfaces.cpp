@@ -27,6 +27,17 @@ std::vector<Mark> surfaceMarks(const std::string& id, Role role, const Field& fi
   return marks;
 }
 
+std::vector<Mark> outlineMarks(const LayerQuery& query, const std::string& id, Role role, double radius,
+                               Stroke stroke) {
+  const Curves outline = ballOutline(query.objective, query.point, radius);
+  if (query.dimension < 3) return {{id, inDomain, role, outline, -1, stroke}};
+  int across = 0;
+  query.slice.size().minCoeff(&across);
+  Curves inSlice = outline;
+  std::erase_if(inSlice.lines, [&](const std::vector<Vec>& line) { return Box::around(line).size()[across] > 0; });
+  return {{id, onGraph, role, outline, -1, stroke}, {id + " slice", onMap, role, inSlice, -1, stroke}};
+}
+
 std::vector<Mark> capMarks(const std::string& id, Role role, const Cap& cap, int dimension) {
   const auto over = [&](const Vec& offset) {
     return atHeight(cap.centre + offset, cap.top + cap.slope.dot(offset) - cap.bend * offset.squaredNorm() / 2, 2);
@@ -34,7 +45,7 @@ std::vector<Mark> capMarks(const std::string& id, Role role, const Cap& cap, int
   if (dimension == 1) {
     std::vector<Vec> line;
     for (int at = -100; at <= 100; ++at) line.push_back(over(cap.radius * at / 100 * Vec::UnitX()));
-    return {{id, onGraph, role, Curves{{line}}}};
+    return {{id, onGraph, role, Curves{{line}}, -1, Stroke::Dashed}};
   }
   constexpr int rings = 16;
   constexpr int spokes = 80;

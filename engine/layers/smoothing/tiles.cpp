@@ -72,6 +72,20 @@ class Tiler {
     }
   }
 
+  /// From the segment ab to the segment cd. If they cross, it is two triangles.
+  void addSweep(const Vec& a, const Vec& b, const Vec& c, const Vec& d) {
+    const auto turn = [](const Vec& u, const Vec& v) { return u.x() * v.y() - u.y() * v.x(); };
+    const double alongFirst = turn(c - a, d - c) / turn(b - a, d - c);
+    const double alongLast = turn(c - a, b - a) / turn(b - a, d - c);
+    if (alongFirst > 1e-6 && alongFirst < 1 - 1e-6 && alongLast > 0 && alongLast < 1) {
+      const Vec crossing = a + alongFirst * (b - a);
+      tiling_.sweeps.push_back({a, c, crossing});
+      tiling_.sweeps.push_back({b, d, crossing});
+    } else if ((b - a).norm() > 1e-3 * (c - a).norm()) {
+      tiling_.sweeps.push_back({a, c, d, b});
+    }
+  }
+
   /// Where edges of two facets lie on one cut and overlap.
   void addSweeps(const Facet& one, const Facet& other) {
     const auto endOf = [](const Facet& facet, size_t at) {
@@ -88,7 +102,7 @@ class Tiler {
         const auto slope = [&](const Facet& facet, const Vec& point) {
           return cornerOf(query_.objective, facet, point, jets_).gradient;
         };
-        tiling_.sweeps.push_back({slope(one, from), slope(one, to), slope(other, to), slope(other, from)});
+        addSweep(slope(one, from), slope(other, from), slope(one, to), slope(other, to));
       }
     }
   }

@@ -4,6 +4,7 @@
 #include <boost/container_hash/hash.hpp>
 #include <set>
 
+#include "engine/calculus/branches_at.h"
 #include "engine/calculus/goldstein.h"
 #include "engine/layers/drawing.h"
 #include "engine/layers/smoothing/smoothing.h"
@@ -15,7 +16,7 @@ namespace {
 constexpr int distinctColours = 8;
 constexpr size_t mostSolids = 12;
 /// Where segments sweep a surface in space, so many stand for it.
-constexpr std::ptrdiff_t mostRulings = 60;
+constexpr std::ptrdiff_t mostRulings = 8;
 
 /// Gives pieces their colours. A piece is known by its gradient at one fixed point, so it keeps its colour as the probe
 /// moves, and switches that cancel make no new one.
@@ -42,26 +43,20 @@ class Palette {
   }
 
   /// That of the piece whose region holds a point.
-  int at(const Vec& point) {
-    query_.objective.evaluate(point, {}, values_);
-    Branches branches;
-    for (const Seam& seam : query_.objective.seams())
-      branches.push_back(values_[seam.function] > 0 ? positiveBranch : negativeBranch);
-    return of(branches);
-  }
+  int at(const Vec& point) { return of(branchesAt(query_.objective, point)); }
 
  private:
   const LayerQuery& query_;
   std::map<std::array<double, maxDimension>, int> colours_;
   std::array<bool, distinctColours> taken_{};
   std::vector<Jet> jets_;
-  std::vector<double> values_;
 };
 
 /// A set in gradient space, made of polygons that may have collapsed to segments or points.
 class Image {
  public:
-  void add(std::vector<Vec> polygon) {
+  /// A `thin` polygon stands for an arc.
+  void add(std::vector<Vec> polygon, bool thin = false) {
     if (!std::ranges::all_of(polygon, [](const Vec& point) { return point.allFinite(); })) return;
     const auto farthestFrom = [&](const Vec& from) {
       return std::ranges::max(polygon, {}, [&](const Vec& point) { return (point - from).squaredNorm(); });
@@ -76,7 +71,7 @@ class Image {
     }
     if ((end - start).norm() <= 1e-12 * end.norm()) {
       if (dots_.points.empty() || dots_.points.back() != end) dots_.points.push_back(end);
-    } else if (std::abs(area) <= 1e-6 * (end - start).squaredNorm()) {
+    } else if (thin || std::abs(area) <= 1e-6 * (end - start).squaredNorm()) {
       if (lines_.lines.empty() || lines_.lines.back() != std::vector{start, end}) lines_.lines.push_back({start, end});
     } else {
       if (area < 0) std::ranges::reverse(polygon);
@@ -147,6 +142,8 @@ class Union {
     Tiling tiling = tileBall(query_, delta_);
     tiled_ = !tiling.facets.empty();
     std::map<int, Region> tints;
+    const bool cones = std::ranges::any_of(set_.parts, &UnionPart::curved);
+    const double extent = largest(Box::around(set_.vertices).size());
     for (const Facet& facet : tiling.facets) {
       const int colour = palette_.of(facet.branches);
       std::vector<Vec>& outline = tints[colour].polygons.emplace_back();
@@ -155,11 +152,14 @@ class Union {
         outline.push_back(corner.point);
         gradients.push_back(corner.gradient);
       }
-      pieces_[colour].add(std::move(gradients));
+      // Around a cone's tip the gradient turns too fast for a facet, and the tip's own set is drawn instead.
+      if (cones && largest(Box::around(gradients).size()) > extent / 5) continue;
+      const Mat hessian = query_.objective.hessian(lowered(centroid(outline), 2), facet.branches);
+      const double determinant = hessian(0, 0) * hessian(1, 1) - hessian(0, 1) * hessian(1, 0);
+      pieces_[colour].add(std::move(gradients), std::abs(determinant) <= 1e-9 * hessian.squaredNorm());
     }
     for (std::vector<Vec>& sweep : tiling.sweeps) {
-      if (!set_.exact && ((sweep[0] - sweep[3]).norm() > 1e-3 * (sweep[0] - sweep[1]).norm()))
-        kinks_.add(std::move(sweep));
+      if (!set_.exact) kinks_.add(std::move(sweep));
     }
     for (auto& [colour, tint] : tints)
       marks_.push_back({fmt::format("ball piece {}", colour), onMap, Role::Category, std::move(tint), colour});
