@@ -34,6 +34,7 @@ std::string outputFormat(const std::string& file, const std::vector<std::string>
 void inspectCommand(const Options& options);
 void criticalCommand(const Options& options);
 void runCommand(const Options& options);
+void basinsCommand(const Options& options);
 void sampleCommand(const Options& options);
 void renderCommand(const Options& options);
 void checkCommand(const Options& options);

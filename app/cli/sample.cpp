@@ -11,11 +11,7 @@ namespace crease::cli {
 namespace {
 
 Field gridOf(const Options& options, const Task& task, int dimension) {
-  const int count = parseCount(options.grid, "--grid", 2, limits::gridPoints);
-  if (std::pow(count, dimension) > limits::gridPoints) {
-    throw InputError(
-        fmt::format("A grid of {}^{} points is past the limit of 2^24 = {}.", count, dimension, limits::gridPoints));
-  }
+  const int count = gridCount(options, 2, dimension);
   Field field{.box = boxOf(task, dimension), .withGradient = true};
   std::fill_n(field.counts.begin(), dimension, count);
   return field;

@@ -225,6 +225,15 @@ Box boxOf(const Task& task, int dimension) {
   return task.scene.region(dimension);
 }
 
+int gridCount(const Options& options, int least, int dimension) {
+  const int count = parseCount(options.grid, "--grid", least, limits::gridPoints);
+  if (std::pow(count, dimension) > limits::gridPoints) {
+    throw InputError(
+        fmt::format("A grid of {}^{} points is past the limit of 2^24 = {}.", count, dimension, limits::gridPoints));
+  }
+  return count;
+}
+
 void pointingInto(const std::string& formula, const std::function<void()>& action) {
   try {
     action();

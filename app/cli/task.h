@@ -28,6 +28,9 @@ struct Compiled {
 /// The function in as many variables as it, the box and `point` have. `point`, if given, must have all of them.
 Compiled compileTask(const Task& task, const std::vector<double>& point = {});
 
+/// What --grid says, from `least` up to the limit on a grid's points.
+int gridCount(const Options& options, int least, int dimension);
+
 /// The name, if it is one of those `known`. Throws InputError.
 std::string choice(const std::string& name, std::string_view what, const std::vector<std::string>& known);
 

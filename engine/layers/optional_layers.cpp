@@ -13,9 +13,10 @@ LayerGroup modelLayers();
 LayerGroup stepLayers();
 LayerGroup lineLayers();
 LayerGroup dataLayers();
+LayerGroup swarmLayers();
 
 std::span<const LayerGroup> layerGroups() {
-  static const std::vector<LayerGroup> table{smoothingLayers(), ruleLayers(), modelLayers(), geometryLayers(),
+  static const std::vector<LayerGroup> table{swarmLayers(), smoothingLayers(), ruleLayers(), modelLayers(), geometryLayers(),
                                              flowLayers(),      stepLayers(), lineLayers(),  dataLayers()};
   return table;
 }

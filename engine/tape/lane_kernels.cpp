@@ -1,5 +1,5 @@
 // Runs lane programs. Highway compiles this file once for each instruction set, and picks one at run time.
-#include "engine/tape/lanes.h"
+#include "engine/tape/lane_code.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/tape/lane_kernels.cpp"
@@ -146,7 +146,9 @@ namespace crease {
 HWY_EXPORT(runSteps);
 HWY_EXPORT(copyRow);
 
-void LaneProgram::run(LaneMemory& scratch) const { HWY_DYNAMIC_DISPATCH(runSteps)(steps_, scratch.data()); }
+void LaneProgram::run(LaneMemory& scratch) const {
+ code_ ? code_->run(scratch.data()) : HWY_DYNAMIC_DISPATCH(runSteps)(steps_, scratch.data());
+}
 
 bool LaneProgram::copy(const LaneMemory& scratch, int output, double* to, int count) const {
   return HWY_DYNAMIC_DISPATCH(copyRow)(scratch.data(), outputs_[output], to, count);

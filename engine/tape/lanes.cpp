@@ -4,9 +4,12 @@
 #include <algorithm>
 
 #include "engine/tape/tape.h"
+#include "engine/tape/lane_code.h"
 
 namespace crease {
 namespace {
+
+constexpr int widestVector = 8;
 
 /// The graph that symbols are written into. Numbers are made from a double alone, so it cannot be passed to them.
 thread_local Graph* sheet = nullptr;
@@ -71,6 +74,22 @@ Dual<Symbol> choose(Op op, const Dual<Symbol>& test, const Dual<Symbol>& a, cons
   return {pick(op == Op::Abs ? op : Op::Max, a.value, b.value), {slope(0), slope(1), slope(2)}};
 }
 
+/// The new point. All of the move is found before any coordinate is written, so each may take its old one's row.
+std::vector<int> descentOf(const Tape& tape, const std::vector<int>& valueAndGradient, Graph& graph) {
+  std::vector<int> moves;
+  for (const int slope : std::span(valueAndGradient).subspan(1))
+    moves.push_back(graph.binary(Op::Multiply, graph.input(maxDimension), slope));
+  for (int slot = 0; slot < tape.size(); ++slot) {
+    // The logarithm alone has a slope where it has no value.
+    if (tape[slot].op != Op::Log && tape[slot].op != Op::Log10) continue;
+    moves[0] = graph.binary(Op::Add, moves[0], graph.binary(Op::Multiply, graph.constant(0), valueAndGradient[0]));
+    break;
+  }
+  for (int axis = 0; axis < std::ssize(moves); ++axis)
+    moves[axis] = graph.binary(Op::Subtract, graph.input(axis), moves[axis]);
+  return moves;
+}
+
 /// A generous bound on each slot's rounding error in the box. Too large a bound only costs time.
 std::vector<double> roundingIn(const Tape& tape, const Box& box) {
   std::vector<double> bounds(tape.size());
@@ -92,7 +111,7 @@ struct Constant<Symbol> {
   static Symbol from(Rounded constant) { return Symbol::of(sheet->constant(constant)); }
 };
 
-LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box) : blank_(maxDimension * laneCount) {
+LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box, bool descends) : blank_(maxDimension * laneCount) {
   Graph graph;
   sheet = &graph;
   std::vector<Dual<Symbol>> symbols;
@@ -101,8 +120,9 @@ LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box) : b
   std::vector<int> outputs{result.value.written()};
   for (int axis = 0; axis < gradientSize; ++axis) outputs.push_back(result.slope[axis].written());
   sheet = nullptr;
+ if (descends) outputs = descentOf(tape, outputs, graph);
 
-  std::vector<double> margins(graph.size());
+ std::vector<double> margins(graph.size());
   if (gradientSize > 0) {
     const std::vector<double> rounding = roundingIn(tape, box);
     for (const Seam& seam : tape.seams()) margins[symbols[seam.function].value.node] = rounding[seam.function];
@@ -117,18 +137,20 @@ LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box) : b
   }
   for (const int output : outputs) lastUse[output] = graph.size();
 
-  constexpr int widestVector = 8;
+  
   std::vector<Row> rows(graph.size());
   std::vector<Row> spare;
   const auto newRow = [this](int width, double fill) {
     blank_.insert(blank_.end(), width, fill);
     return Row{static_cast<int>(blank_.size()) - width, width == laneCount ? ~0U : 0U};
   };
-  for (int at = 0; at < graph.size(); ++at) {
-    const Node& node = graph[at];
-    if (!needed[at]) continue;
+  step_ = newRow(widestVector, 0);
+ const auto inputRow = [this](int axis) { return axis < maxDimension ? Row{axis * laneCount, ~0U} : step_; };
+ for (int at = 0; at < graph.size(); ++at) {
+ const Node& node = graph[at];
+ if (!needed[at]) continue;
     if (node.a < 0) {
-      rows[at] = node.op == Op::Input ? Row{node.index * laneCount, ~0U} : newRow(widestVector, node.constant.value);
+      rows[at] = node.op == Op::Input ? inputRow(node.index) : newRow(widestVector, node.constant.value);
       continue;
     }
     const int test = node.test < 0 ? node.a : node.test;
@@ -140,12 +162,18 @@ LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box) : b
         lastUse[operand] = -1;
       }
     }
-    if (spare.empty()) spare.push_back(newRow(laneCount, 0));
+    if (descends && lastUse[at] == graph.size()) spare.push_back(rows[node.a]);
+ if (spare.empty()) spare.push_back(newRow(laneCount, 0));
     rows[at] = spare.back();
     spare.pop_back();
     steps_.push_back({node.op, rows[at], rows[node.a], rows[node.b], testRow, margins[test]});
   }
   for (const int output : outputs) outputs_.push_back(rows[output]);
+ code_ = compileLanes(steps_, outputs_);
+}
+
+void LaneProgram::setStep(LaneMemory& scratch, double alpha) const {
+ std::fill_n(&scratch[step_.offset], widestVector, alpha);
 }
 
 }  // namespace crease

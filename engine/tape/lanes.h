@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/align/aligned_allocator.hpp>
+#include <memory>
 #include <vector>
 
 #include "engine/basics/geometry.h"
@@ -8,6 +9,7 @@
 
 namespace crease {
 
+class LaneCode;
 class Tape;
 
 /// How many points a lane program works on at once. A dozen such rows stay in the first-level cache.
@@ -37,12 +39,14 @@ struct LaneStep {
 class LaneProgram {
  public:
   /// `gradientSize` is how many partial derivatives are wanted. `box` holds the points, and so bounds their rounding.
-  LaneProgram(const Tape& tape, int gradientSize, const Box& box);
+  /// A program that `descends` has no outputs: it replaces each point x by x − α∇f(x), or by NaN where f is undefined.
+  LaneProgram(const Tape& tape, int gradientSize, const Box& box, bool descends = false);
 
   /// Memory for one thread.
   [[nodiscard]] LaneMemory scratch() const { return blank_; }
   [[nodiscard]] static double* input(LaneMemory& scratch, int axis) { return &scratch[axis * laneCount]; }
-  void run(LaneMemory& scratch) const;
+  void setStep(LaneMemory& scratch, double alpha) const;
+ void run(LaneMemory& scratch) const;
   /// Copies the first `count` lanes of the value (output 0) or of a partial derivative. Says whether any is NaN.
   bool copy(const LaneMemory& scratch, int output, double* to, int count) const;
 
@@ -50,6 +54,8 @@ class LaneProgram {
   std::vector<LaneStep> steps_;
   std::vector<Row> outputs_;
   LaneMemory blank_;
+ Row step_;
+ std::shared_ptr<const LaneCode> code_;
 };
 
 }  // namespace crease
