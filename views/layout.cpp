@@ -45,7 +45,7 @@ void placePanels(Layout& layout, const QRectF& body, std::string_view view, cons
   if (all && contents.chart) tiles.push_back({&layout.panels[onChart], 0.8, true});
   if (all) addPlots(tiles, layout, contents, true);
   std::optional<Tile> listing;
-  if (contents.listingLines > 0) listing = {&layout.listing, std::clamp(0.45 + 0.13 * contents.listingLines, 1.0, 1.9)};
+  if (contents.listingLines > 0) listing = {&layout.listing, std::min(0.45 + 0.1 * contents.listingLines, 1.9)};
 
   const QRectF main = tileAround(body, tiles, listing, line);
   if (line && all) {

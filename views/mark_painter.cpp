@@ -7,6 +7,8 @@ namespace {
 constexpr size_t crowd = 3000;
 /// The share of a plot that one family of curves may cover.
 constexpr double mostInk = 0.15;
+/// The same for kinks, which are dark, and would bury the runs.
+constexpr double mostKinkInk = 0.03;
 /// QPainter's time for a wide polyline grows with the square of its length.
 constexpr int chunk = 24;
 
@@ -19,6 +21,18 @@ QPen dashed(QPen pen, double dash) {
   pen.setCapStyle(Qt::FlatCap);
   pen.setDashPattern({dash / pen.widthF(), 0.75 * dash / pen.widthF()});
   return pen;
+}
+
+/// The look of kinks that can afford only that share of their ink: thinner, and then lighter.
+Look amongMany(Look look, double share, double unit) {
+  if (share >= 1) return look;
+  const double thinning = std::max(share, 0.6);
+  // A thin line has no room for a core, so ridges are dashed.
+  if (look.hollow && share < 0.6) look = {.colour = look.colour, .width = 1.7 * unit, .dash = 4 * unit};
+  look.width *= thinning;
+  look.colour = translucent(look.colour, std::max(share / thinning, 0.35));
+  look.hiddenOpacity *= share;
+  return look;
 }
 
 template <class Value>
@@ -79,8 +93,14 @@ void MarkPainter::draw(const Curves& curves) {
   // Where curves are dense they get thinner, so that the colours still show between them.
   double length = 1;
   for (const Tracing::Stretch& stretch : tracing.stretches) length += lengthOf(stretch.to - stretch.from);
-  const double affordable = mostInk * stage_.plot.width() * stage_.plot.height() / length;
-  look_.width = std::clamp(affordable, 0.4 * look_.width, look_.width);
+  const double areaPerLength = stage_.plot.width() * stage_.plot.height() / length;
+  // A surface covers only a part of its panel.
+  const double kinkInk = (projection_->flat ? 1 : 0.25) * mostKinkInk;
+  const double unit = stage_.style.unit;
+  if (mark_->role == Role::Run) look_.width *= 0.7;
+  if (mark_->role == Role::Kink || mark_->role == Role::Ridge)
+    look_ = amongMany(look_, kinkInk * areaPerLength / (1.7 * unit), unit);
+  look_.width = std::clamp(mostInk * areaPerLength, 0.4 * look_.width, look_.width);
   stroke(tracing, 0, false);
 }
 

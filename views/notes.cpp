@@ -68,7 +68,8 @@ void Captions::set(const std::vector<const Mark*>& marks, const Style& style) {
 }
 
 Captions::Flow Captions::flow(double width, double scale) const {
-  const bool two = width > widthForTwoColumns * style_.unit && paragraphs_.size() > 1;
+  const bool two =
+      paragraphs_.size() > 1 && width > (paragraphs_.size() > 6 ? 0.7 : 1) * widthForTwoColumns * style_.unit;
   Flow best{two ? (width / scale - gutter * style_.unit) / 2 : width / scale, paragraphs_.size()};
   for (const Paragraph& paragraph : paragraphs_) best.height += paragraph.height(best.width);
   const double total = best.height;

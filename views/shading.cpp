@@ -40,7 +40,8 @@ QImage rasterImage(const Raster& raster, Role role, const Look& look, const Stag
   const Theme& theme = *stage.style.theme;
   const auto [lo, hi] = stage.heights;
   // Bands lie behind a curve and its grid, and have no surface to cover.
-  const double opacity = look.colour.alphaF() * (stage.dimension == 1 ? 0.45 : 1) * rasterOpacity;
+  const double opacity = look.colour.alphaF() * (stage.dimension == 1 ? 0.28 : 1) *
+                         (role == Role::Category ? 1.4 * look.shade : rasterOpacity);
   const auto colourOf = [&](double value) -> QRgb {
     if (std::isnan(value)) return 0;
     if (role == Role::Surface) return theme.height((value - lo) / (hi - lo));

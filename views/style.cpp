@@ -122,7 +122,7 @@ Look lookOf(Role role, int index, const Theme& theme) {
     case Role::Witness: return {theme.witness, 2.2, 4.5, 0.45};
     case Role::Warning: return {theme.warning, 2.2, 5, 0.45};
     case Role::Bound: return {theme.bound, 2, 4, 0.4};
-    case Role::Data: return {translucent(theme.ink, 0.8), 1.6, 3.8, 0.35};
+    case Role::Data: return {translucent(theme.ink, 0.6), 1.6, 3.8, 0.35};
     case Role::Sample: return {theme.sample, 1.7, 3.6, 0.45};
     case Role::Memory: return {theme.memory, 2.2, 4.2, 0.45};
     case Role::Portrait: return {translucent(theme.ink, 0.5), 1.1, 2, 0};

@@ -7,10 +7,13 @@
 namespace crease {
 
 Contents Tableau::prepare(const QRectF& area, double ratio, const Picture& picture, const Viewing& viewing) {
-  const std::tuple subject(area, viewing.view, picture.title, picture.dimension, picture.overlays.size(),
+  std::string names = picture.title;
+  for (const LegendEntry& entry : picture.legend) names += entry.name;
+  const std::tuple subject(area, viewing.view, names, picture.dimension, picture.overlays.size(),
                            picture.legend.size());
   const bool afresh = std::exchange(subject_, subject) != subject;
-  settled_ = afresh || (!viewing.moving && viewing.position == viewing_.position);
+  // While a method is stepped, its captions and plots come and go with the phases.
+  settled_ = afresh || (!viewing.moving && viewing.position == viewing_.position && contents_.listingLines == 0);
   area_ = area;
   viewing_ = viewing;
   if (settled_) contents_ = {.dimension = picture.dimension, .titled = !picture.title.empty()};
@@ -22,21 +25,21 @@ Contents Tableau::prepare(const QRectF& area, double ratio, const Picture& pictu
   style_ = {&themeNamed(viewing.theme), bare.unit, ratio, viewing.vector, viewing.transparent};
 
   const Playhead playhead(picture, viewing.position);
-  notePlots(picture);
+  notePlots(picture, playhead);
   noteListing(picture, playhead);
   noteCaptions(picture, playhead);
   contents_.captionHeight = captions_.reserve(bare.captions.width(), settled_, true);
   return contents_;
 }
 
-void Tableau::notePlots(const Picture& picture) {
-  forEachMark(picture, [this](const Mark& mark) {
+void Tableau::notePlots(const Picture& picture, const Playhead& playhead) {
+  forEachMark(picture, [&](const Mark& mark) {
     contents_.chart = contents_.chart || ((mark.spaces & onChart) != 0 && std::holds_alternative<Track>(mark.shape));
     const auto* plot = std::get_if<Plot>(&mark.shape);
     if (plot == nullptr || mark.spaces == onSlopes) return;
-    plots_[mark.plot].panel.open(mark.plot, *plot);
-    if (std::ranges::count(contents_.plots, mark.plot, &Contents::Slot::name) == 0)
-      contents_.plots.push_back({mark.plot, plot->timed, plot->square});
+    const bool isNew = std::ranges::count(contents_.plots, mark.plot, &Contents::Slot::name) == 0;
+    if (isNew) contents_.plots.push_back({mark.plot, plot->timed, plot->square});
+    if (isNew || playhead.shows(mark)) plots_[mark.plot].panel.open(mark.plot, *plot);
   });
 }
 

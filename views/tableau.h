@@ -31,7 +31,7 @@ class Tableau {
     Captions captions;
   };
 
-  void notePlots(const Picture& picture);
+  void notePlots(const Picture& picture, const Playhead& playhead);
   void noteListing(const Picture& picture, const Playhead& playhead);
   void noteCaptions(const Picture& picture, const Playhead& playhead);
   Panel& panelFor(Space space);

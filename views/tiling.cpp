@@ -64,9 +64,11 @@ QRectF tileAround(const QRectF& area, std::vector<Tile> tiles, const std::option
   if (count == 0) return area;
   const bool wide = isWide(area);
   const bool odd = count == 3 || count == 5 || count == 7;
-  const std::vector<Tile> strip = takeLow(tiles, stacked ? 0 : odd ? 1 : count == 8 ? 2 : 0);
+  const std::vector<Tile> strip = takeLow(tiles, stacked ? 0 : odd ? 1 : count == 6 || count == 8 ? 2 : 0);
   const size_t rest = count - strip.size();
-  size_t columns = rest <= 2 || (stacked && rest == 3 && !listing) ? 1 : std::max<size_t>(columnsFor(rest, 3), 2);
+  size_t columns = rest <= 2 || (stacked && rest == 3 && (!listing || listing->weight < 1))
+                       ? 1
+                       : std::max<size_t>(columnsFor(rest, 3), 2);
   if (!wide) columns = rest <= 3 ? rest : columnsFor(rest, 2);
   if (listing) tiles.insert(tiles.begin() + static_cast<ptrdiff_t>(rest - (rest + columns - 1) / columns), *listing);
 

@@ -25,7 +25,7 @@ class Examiner {
 
   [[nodiscard]] std::optional<LineBreak> run() const {
     const Range span{cell_.span.lo - line_.grain() / 4, cell_.span.hi + line_.grain() / 4};
-    LineBreak found{.t = simplestIn(span), .left = at(span.lo), .right = at(span.hi), .function = cell_.function};
+    LineBreak found{.t = simplestIn(span), .left = at(span.lo), .right = at(span.hi)};
     found.value = at(found.t).value;
     if (cell_.unbounded || !std::isfinite(found.value)) return withNoValue(found);
 
@@ -33,11 +33,14 @@ class Examiner {
     const double steepest = std::max(std::abs(found.left.slope), std::abs(found.right.slope));
     const double rise = std::abs(found.left.value - found.right.value);
     const double noise = 1e-7 * scale_.pixel + 1e-14 * std::abs(found.value) + 8 * width * steepest;
+    // Where two pieces touch, rounding leaves a wide cell, across which the slope changes with no corner.
+    const double bend = std::abs(at(span.lo - width).slope - found.left.slope) +
+                        std::abs(at(span.hi + width).slope - found.right.slope);
     if (std::isnan(rise) || (cell_.mayJump && rise > noise)) {
       found.kind = LineBreak::Gap;
     } else if (steepens(found.left, -width) || steepens(found.right, width)) {
       found.kind = LineBreak::Cusp;
-    } else if (!(std::abs(found.left.slope - found.right.slope) > 1e-7 * std::max(steepest, scale_.slope))) {
+    } else if (!(std::abs(found.left.slope - found.right.slope) > 1e-7 * std::max(steepest, scale_.slope) + 4 * bend)) {
       return {};
     }
     return found;
@@ -46,10 +49,11 @@ class Examiner {
  private:
   [[nodiscard]] LineSample at(double t) const { return sampleAlong(objective_, line_, t); }
 
-  /// Whether the slope keeps growing towards the break. That of a corner is the same from a little farther off.
+  /// Whether the slope keeps growing towards the break. It must do so twice, since a corner nearby can do it once.
   [[nodiscard]] bool steepens(const LineSample& side, double step) const {
-    const double slope = std::abs(side.slope);
-    return std::isinf(slope) || (slope > scale_.slope && slope > 1.2 * std::abs(at(side.t + 100 * step).slope));
+    const auto slope = [&](double steps) { return std::abs(at(side.t + steps * step).slope); };
+    const double nearest = std::abs(side.slope);
+    return std::isinf(nearest) || (nearest > scale_.slope && nearest > 1.1 * slope(10) && slope(10) > 1.1 * slope(100));
   }
 
   /// The limit from one side, with a NaN value if the values do not settle. Very near to 0/0 they are all rounding
@@ -60,8 +64,9 @@ class Examiner {
     LineSample near = at(t + step);
     const double farther = at(t + 10 * step).value;
     const double change = std::abs(near.value - farther);
-    if (change > 0.5 * scale_.pixel && change > 0.9 * std::abs(farther - at(t + 100 * step).value))
-      near.value = undefined;
+    const bool grows = change > 0.5 * scale_.pixel && change > 0.9 * std::abs(farther - at(t + 100 * step).value);
+    const bool oscillates = std::abs(near.slope * step) > 2 * std::max(change, scale_.pixel);
+    if (grows || oscillates) near.value = undefined;
     return near;
   }
 

@@ -81,10 +81,16 @@ class Profiler {
     if (!std::isnormal(scale_.slope)) scale_.slope = height / (line_.span.hi - line_.span.lo);
   }
 
+  /// A sharp corner is kept apart from the wide doubt around a place where two pieces touch.
+  [[nodiscard]] bool isOnePlace(const LineCell& first, const LineCell& next) const {
+    const bool narrow = std::max(first.span.hi - first.span.lo, next.span.hi - next.span.lo) <= 32 * line_.grain();
+    return first.kind == LineCell::Doubtful && next.kind == first.kind && (narrow || first.function == next.function);
+  }
+
   void follow(const std::vector<LineCell>& cells) {
     for (auto cell = cells.begin(); cell != cells.end();) {
       LineCell whole = *cell;
-      for (++cell; whole.kind == LineCell::Doubtful && cell != cells.end() && cell->kind == whole.kind; ++cell) {
+      for (++cell; cell != cells.end() && isOnePlace(whole, *cell); ++cell) {
         whole = {{whole.span.lo, cell->span.hi},
                  whole.kind,
                  whole.unbounded || cell->unbounded,

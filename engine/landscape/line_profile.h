@@ -24,7 +24,6 @@ struct LineBreak {
   double value = 0;  ///< NaN if there is none.
   LineSample left;   ///< The limits from each side. NaN if there are none.
   LineSample right;
-  int function = -1;  ///< That of a seam through it, if there is one.
 
   [[nodiscard]] bool isValley() const { return left.slope < right.slope; }
 };

@@ -32,11 +32,11 @@ class Walker {
  private:
   /// What the seams do in a cell.
   struct Crossing {
-    int function = -1;
+    int function = -1;  ///< Of the seam that is located most sharply.
     bool mayJump = false;
     bool runsAlong = false;  ///< The line lies in a seam, so the enclosure of the slope says nothing.
     bool onlyNoise = true;   ///< Rounding hides where they cross.
-    Range roots;             ///< The first seam can cross only here.
+    Range roots;             ///< The seam of `function` can cross only here.
   };
 
   void visit(const Range& span) {
@@ -114,6 +114,7 @@ class Walker {
     const double middle = std::midpoint(span.lo, span.hi);
     const double reach = (span.hi - span.lo + grain_) / 2;
     evaluate(middle, tests_);
+    double leastBlur = infinity;
     for (const int index : enclosure_.open) {
       const Seam& seam = objective_.seams()[index];
       const Interval rate = slopeOf(enclosure_.functions[seam.function]);
@@ -126,8 +127,11 @@ class Walker {
       if (whole && std::abs(test.value) - test.error > rate.magnitude() * reach) continue;
       crossing.mayJump = crossing.mayJump || seam.mayJump;
       crossing.onlyNoise = crossing.onlyNoise && rate.magnitude() * reach <= 2 * test.error && test.error < infinity;
-      if (crossing.function >= 0) continue;
+      const double blur = test.error / rate.magnitude();
+      if (crossing.function >= 0 && !(blur < leastBlur)) continue;
+      leastBlur = blur;
       crossing.function = seam.function;
+      crossing.roots = span;
       if (!whole || rate.contains(0)) continue;
       const Interval root = Interval(middle) - Interval(test.value - test.error, test.value + test.error) / rate;
       if (root.empty()) continue;

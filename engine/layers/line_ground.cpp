@@ -44,18 +44,24 @@ bool seesCorner(const Objective& objective, const Vec& point) {
 }
 
 /// The break with its fewest digits, if that is on the corner by the engine's own test, and otherwise with all of them.
-Vec pointOf(const Objective& objective, const LineBreak& found) {
+Vec pointOf(const Objective& objective, const LineBreak& found, double reach) {
   Vec simplest(found.t, 0, 0);
-  if (found.kind != LineBreak::Corner || found.function < 0 || seesCorner(objective, simplest)) return simplest;
-  const std::optional<Site> site = project(objective, simplest, std::array{found.function});
-  return site ? site->point : simplest;
+  if (found.kind != LineBreak::Corner || seesCorner(objective, simplest)) return simplest;
+  const Box near = Box{simplest, simplest}.grown(Vec(1e-6 * reach + 1e-14 * std::abs(found.t), 0, 0));
+  Enclosure enclosure;
+  objective.enclose(near, {}, enclosure);
+  for (const int seam : enclosure.open) {
+    const std::optional<Site> site = project(objective, simplest, std::array{objective.seams()[seam].function});
+    if (site && near.contains(site->point) && seesCorner(objective, site->point)) return site->point;
+  }
+  return simplest;
 }
 
 Vec snapAlong(const Objective& objective, const std::vector<LineBreak>& breaks, double x, double reach) {
   if (!(reach > 0)) return {x, 0, 0};
   const auto distance = [x](const LineBreak& found) { return std::abs(found.t - x); };
   const auto nearest = std::ranges::min_element(breaks, {}, distance);
-  if (nearest != breaks.end() && distance(*nearest) <= reach) return pointOf(objective, *nearest);
+  if (nearest != breaks.end() && distance(*nearest) <= reach) return pointOf(objective, *nearest, reach);
   return {roundToPlace(x, static_cast<int>(std::floor(std::log10(reach / 2)))), 0, 0};
 }
 

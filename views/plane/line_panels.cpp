@@ -54,12 +54,14 @@ void LinePanel::paintBetween(QPainter& painter, const Picture& picture, const Pl
 void SlopesPanel::frame(Key& key, const Picture& picture, const Viewing& /*viewing*/) {
   Stage& stage = key.stage;
   const Range usual = slopesOf(picture);
-  const Box held = extent_.of(picture, {.space = inGradientSpace});
-  // It grows for the sets at the probe, but not so far as to flatten the graph.
+  const Box sets = atProbe_.of(picture, {.space = inGradientSpace});
+  const Box others = elsewhere_.of(picture, {.space = onSlopes});
+  // It grows for what layers draw, but not so far as to flatten the graph.
   const double half = (usual.hi - usual.lo) / 2;
-  const auto reach = [&](double needed) { return needed > 3 * half ? half : grownInSteps(half, needed); };
+  const auto reach = [&](double needed) { return needed > 5 * half ? half : grownInSteps(half, needed); };
   const double middle = usual.lo + half;
-  const Range range{middle - reach(middle - held.lo.x()), middle + reach(held.hi.x() - middle)};
+  const Range range{middle - std::max(reach(middle - sets.lo.x()), reach(middle - others.lo.z())),
+                    middle + std::max(reach(sets.hi.x() - middle), reach(others.hi.z() - middle))};
   frameAbove(stage, key.area, picture.box, range);
 
   stage.guests = inGradientSpace;

@@ -27,7 +27,8 @@ class SlopesPanel final : public Panel {
   void paintUnder(QPainter& painter, const Key& key) override;
   void paintBetween(QPainter& painter, const Picture& picture, const Playhead& playhead) override;
 
-  Extent extent_;
+  Extent atProbe_;
+  Extent elsewhere_;
 };
 
 }  // namespace crease

@@ -18,7 +18,7 @@ void MapPanel::frame(Key& key, const Picture& picture, const Viewing& /*viewing*
   key.stage.projection = Projection::onto(key.stage.plot, box, across, up);
   const std::array<std::string, 3> names = domainNames(picture);
   key.axisNames = {names[across], names[up]};
-  key.title = "Contours and kinks";
+  key.title = key.stage.plot.width() > 160 * key.stage.style.unit ? "Contours and kinks" : "Contours";
   if (picture.dimension < 3) return;
   key.landscape = picture.slice;
   const std::string name = names[0] == "x" ? names[depth] : std::array{"x₁", "x₂", "x₃"}.at(depth);
@@ -39,12 +39,16 @@ void GradientPanel::frame(Key& key, const Picture& picture, const Viewing& /*vie
   key.stage.plot = plot;
   key.stage.projection = Projection::onto(plot, {-reach * shape, reach * shape});
   key.axisNames = {"g_{1}", "g_{2}"};
+  // While a method is stepped, its own vectors are here too.
+  bool atProbe = plot.width() > 200 * key.stage.style.unit;
+  forEachMark(picture, [&](const Mark& mark) { atProbe = atProbe && !std::holds_alternative<Listing>(mark.shape); });
+  key.title = atProbe ? "Subgradients at the probe" : "Subgradients";
 }
 
 void GradientPanel::paintUnder(QPainter& painter, const Key& key) {
   const Axes axes(key.stage, key.axisNames[0], key.axisNames[1]);
   axes.paintGrid(painter);
-  axes.paintFrame(painter, key.area, "Subgradients at the probe");
+  axes.paintFrame(painter, key.area, key.title);
 }
 
 }  // namespace crease
