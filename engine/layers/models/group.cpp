@@ -2,6 +2,10 @@
 
 namespace crease {
 
-LayerGroup modelLayers() { return {"Local models", {}}; }
+OptionalLayer modelLayer();
+OptionalLayer updateMapLayer();
+OptionalLayer maxFunctionLayer();
+
+LayerGroup modelLayers() { return {"Local models", {modelLayer(), updateMapLayer(), maxFunctionLayer()}}; }
 
 }  // namespace crease
