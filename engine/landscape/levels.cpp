@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "engine/basics/text.h"
 #include "engine/landscape/meshes.h"

@@ -1,6 +1,7 @@
 #include "views/space/drape.h"
 
 #include <Eigen/LU>
+#include <QtMath>
 
 #include "views/shading.h"
 
@@ -9,8 +10,8 @@ namespace {
 
 /// The colour at a place that is measured in cells, between those of the four nearest centres.
 QRgb colourAt(const QImage& cells, double column, double row) {
-  const int left = static_cast<int>(column + 0.5) - 1;
-  const int top = static_cast<int>(row + 0.5) - 1;
+  const int left = qFloor(column - 0.5);
+  const int top = qFloor(row - 0.5);
   const auto cell = [&](int right, int down) {
     return reinterpret_cast<const QRgb*>(cells.constScanLine(
         std::clamp(top + down, 0, cells.height() - 1)))[std::clamp(left + right, 0, cells.width() - 1)];

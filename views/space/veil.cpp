@@ -1,5 +1,8 @@
 #include "views/space/veil.h"
 
+#undef emit  // Qt's keyword is the name of a function in TBB.
+#include <oneapi/tbb/parallel_for.h>
+
 #include <algorithm>
 #include <boost/sort/spreadsort/float_sort.hpp>
 
@@ -69,10 +72,10 @@ class Band {
   }
 
   /// Averages each `side` by `side` samples into a pixel, and clears them.
-  void resolve(QImage& image, int side) {
+  void resolve(QRgb* image, int side) {
     const int width = samples_.width();
-    for (int row = top_ / side; row < std::min((top_ + bandRows) / side, image.height()); ++row) {
-      auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(row));
+    for (int row = top_ / side; row * side < std::min(top_ + bandRows, samples_.height()); ++row) {
+      QRgb* pixels = image + row * (width / side);
       for (int column = left_ / side; column * side < right_; ++column) {
         Tint sum = Tint::Zero();
         for (int down = 0; down < side; ++down) {
@@ -97,25 +100,28 @@ class Band {
   void blendSpan(int row, const Vertex& from, const Vertex& to) {
     const int first = sampleFrom(from.placed.x(), 0, samples_.width());
     const int end = sampleFrom(to.placed.x(), 0, samples_.width());
+    if (first == end) return;
     left_ = std::min(left_, first);
     right_ = std::max(right_, end);
     const float perSample = 1 / (to.placed.x() - from.placed.x());
     Tint* tints = &tints_[(row - top_) * samples_.width()];
-    const float* surface = depth_.nearness.empty()
-                               ? nullptr
-                               : &depth_.nearness[row * depth_.size.height() / samples_.height() * depth_.size.width()];
+    const auto shareAt = [&](int column) { return (static_cast<float>(column) + 0.5F - from.placed.x()) * perSample; };
+    const Tint start = from.tint;
+    const Tint change = to.tint - from.tint;
+    const auto lay = [&](int column, const Tint& tint) { tints[column] = tint + (1 - tint[3]) * tints[column]; };
+    if (depth_.nearness.empty()) {
+      for (int column = first; column < end; ++column) lay(column, start + shareAt(column) * change);
+      return;
+    }
+    const float* surface = &depth_.nearness[row * depth_.size.height() / samples_.height() * depth_.size.width()];
     const float stride = static_cast<float>(depth_.size.width()) / static_cast<float>(samples_.width());
     const float fading = 2 / static_cast<float>(depth_.bias);
     for (int column = first; column < end; ++column) {
-      const float share = (static_cast<float>(column) + 0.5F - from.placed.x()) * perSample;
-      Tint tint = from.tint + share * (to.tint - from.tint);
-      if (surface != nullptr) {
-        // It fades over a few pixels, so surfaces that touch or coincide do not flicker.
-        const float gap = surface[static_cast<int>(static_cast<float>(column) * stride)] - from.placed.z() -
-                          share * (to.placed.z() - from.placed.z());
-        tint *= 1 - (1 - seeThrough) * std::min(std::max(gap * fading - 0.4F, 0.0F), 1.0F);
-      }
-      tints[column] = tint + (1 - tint[3]) * tints[column];
+      const float share = shareAt(column);
+      const float gap = surface[static_cast<int>(static_cast<float>(column) * stride)] - from.placed.z() -
+                        share * (to.placed.z() - from.placed.z());
+      // It fades over a few pixels, so surfaces that touch or coincide do not flicker.
+      lay(column, (start + share * change) * (1 - (1 - seeThrough) * std::clamp(gap * fading - 0.4F, 0.0F, 1.0F)));
     }
   }
 
@@ -218,16 +224,20 @@ QImage Veil::paint(const QRectF& area, double ratio, bool smooth, const DepthMap
   std::vector<Vertex> vertices = vertices_;
   for (Vertex& vertex : vertices) vertex.placed = (vertex.placed - corner).cwiseProduct(scale);
 
-  Band band(image.size() * side, depth);
-  const std::vector<std::vector<int>> bands = sortIntoBands(vertices, triangles_, image.height() * side);
-  for (int index = 0; index < std::ssize(bands); ++index) {
-    band.moveTo(index * bandRows);
-    for (const int triangle : bands[index]) {
-      const auto& [a, b, c] = triangles_[triangle];
-      band.blend(&vertices[a], &vertices[b], &vertices[c]);
+  const QSize samples = image.size() * side;
+  auto* pixels = reinterpret_cast<QRgb*>(image.bits());
+  const std::vector<std::vector<int>> bands = sortIntoBands(vertices, triangles_, samples.height());
+  tbb::parallel_for(tbb::blocked_range<int>(0, static_cast<int>(bands.size()), 8), [&](const auto& range) {
+    Band band(samples, depth);
+    for (int index = range.begin(); index < range.end(); ++index) {
+      band.moveTo(index * bandRows);
+      for (const int triangle : bands[index]) {
+        const auto& [a, b, c] = triangles_[triangle];
+        band.blend(&vertices[a], &vertices[b], &vertices[c]);
+      }
+      band.resolve(pixels, side);
     }
-    band.resolve(image, side);
-  }
+  });
   return image;
 }
 
