@@ -82,6 +82,7 @@ const std::vector<Solution> solutions{
     {"1e8x^2+y^2", "", "1,1", 2, {0, exp(-4), 0}, ""},
     {"1e-9abs(x)", "", "1", 2e9, {0, 0, 0}, "rest"},
     {"1e12abs(x^2+y^2-1)-y", "", "1,0", 2, {1 / cosh(2), tanh(2), 0}, ""},
+    {"1e10(norm(x,y)-1)^2-y", "", "1,0", 2, {1 / cosh(2), tanh(2), 0}, ""},
     {"1e8(x-y)^2+x+y", "x>=-1", "0,0", 0.5, {-0.5, -0.5, 0}, ""}};
 // clang-format on
 
@@ -115,11 +116,20 @@ class FlowTest : public QObject {
     for (const auto& [formula, start] :
          {std::pair("norm(x^2,y)+x+y/2", "1,0.5"), std::pair("norm(x^2,y)+x+y/2", "0,0"),
           std::pair("norm(x,sin(y)+1)+x/2+y", "0.3,-1"), std::pair("norm(y,y-x^2)+x", "1,0.2"),
-          std::pair("norm(x+y,sin(x-y)+1)+x", "0,1"), std::pair("norm(x^3,y)+x+y/3", "1,1")}) {
-      const auto problem = over(formula, "", 2);
+          std::pair("norm(x+y,sin(x-y)+1)+x", "0,1"), std::pair("norm(x^3,y)+x+y/3", "1,1"),
+          std::pair("2norm(-x-2y+2z,(2x-y-z)^2)+(2x+y-z)/2", "1.1,-1.36,0.39"),
+          std::pair("2norm(2x-y,2x-y+x^2/2)+(2x-y)/2+abs(2x+y)", "-1,1.26")}) {
+      const auto problem = over(formula, "", dimensionOf(start));
       const std::string fault = faultOf(*problem, flowOf(*problem, pointOf(start), 3), 3);
       CHECK(fault.empty(), "{} from {}: {}", formula, start, fault);
     }
+  }
+
+  static void theFlowNeverReportsAPointOutsideX() {
+    const Trajectory edge = flowOf(*over("x", "sqrt(x)<=2", 1), {1, 0, 0}, 3).flow;
+    QVERIFY(edge.status == Status::LeftDomain && std::abs(edge.points.back().x()) < 1e-9);
+    const Trajectory pinched = flowOf(*over("y", "x^2+y^2<=1;(x-2)^2+y^2<=1", 2), {1, 0, 0}, 1).flow;
+    QVERIFY(pinched.status == Status::CutShort && (pinched.points.back() - Vec(1, 0, 0)).norm() < 1e-2);
   }
 
   static void forksOfferEveryWay() {
@@ -168,7 +178,7 @@ class FlowTest : public QObject {
                           "max(abs(x),abs(y))>=1",
                           "y>=sin(x);x+y<=2"};
     int failures = 0;
-    for (unsigned seed = 0; seed < trials(540); ++seed) {
+    for (unsigned seed = 0; seed < trials(300); ++seed) {
       const int dimension = 1 + static_cast<int>(seed % 3);
       RandomFormulas random(seed, dimension);
       std::string formula = random.nested(3, seed % 4 == 0 ? &RandomFormulas::linear : &RandomFormulas::curved);

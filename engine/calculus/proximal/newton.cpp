@@ -36,8 +36,9 @@ class Newton {
       converged = size <= 1e-14 || (size <= 1e-9 && size >= previous);
       previous = size;
     }
-    const std::optional<Site> site = siteNear(at);
+    std::optional<Site> site = siteNear(at);
     if (!site) return {};
+    site->point = (site->point.array().abs() <= site->radius.array()).select(0, site->point);
     Rounded value = problem_.valueAt(*site);
     // Steps also shrink against an edge of the domain, however steep the slope is.
     if (!singular_ && residual_ > 1e-6 * problem_.lengthAt(at) && singularAt(*site)) converged = false;

@@ -28,6 +28,7 @@ AuditedFlow auditFlow(const Problem& problem, const Site& start, double time, Fl
     dissipated.push_back(dissipated.back() + dissipatedIn(problem, stride));
   };
   Trajectory flow = solveFlow(problem, start, time, plan, budget);
+  dissipated.resize(flow.points.size());
   return {std::move(flow), std::move(dissipated)};
 }
 

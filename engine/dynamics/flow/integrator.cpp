@@ -17,6 +17,7 @@ Integrator::Integrator(const Regime& regime, const Site& site, double endTime, c
     : regime_(regime),
       field_([&regime](const Vec& point) { return regime.velocity(point); }),
       grip_(regime),
+      start_(site),
       endTime_(endTime),
       plan_(plan),
       run_(run),
@@ -93,9 +94,12 @@ std::optional<Site> Integrator::reachTip(const Regime::Tip& tip) {
   // A flat cone, such as norm(x^2, y), is within rounding of zero well before its tip.
   const bool flat = tip.clearance <= 1e-11 * scale_ && tip.time <= 1e-4 * std::min(elapsed_, scale_ / speed);
   // One that the flow only creeps towards is reached when its bearing is lost in rounding.
-  const bool lost = tip.clearance <= 1e-13 * largest(now_.site.point) + 1e-17 * scale_ && tip.time < infinity;
+  const bool lost = tip.clearance <= 1e-13 * largest(now_.site.point) + 1e-17 * scale_ &&
+                    ((tip.time < infinity && leg_.length > 1e-6 * scale_) || steps_ > 50);
   const bool timely = (imminent || flat) && tip.time <= remaining();
-  const std::optional<Site> site = timely || lost ? regime_.land(now_.site.point, tip.terms) : std::nullopt;
+  const std::optional<Site> site =
+      (timely || lost) && !tip.terms.empty() ? regime_.land(now_.site.point, tip.terms) : std::nullopt;
+  if (!site && lost) return arrive({now_.site.point, Vec::Constant(100 * tip.clearance + 1e-15 * scale_)}, 0, true);
   if (!site) return {};
   if (timely && imminent && (site->point - now_.site.point).norm() <= 100 * tip.time * speed + 1e-10 * scale_)
     return arrive(*site, tip.time, true);
@@ -154,12 +158,13 @@ Site Integrator::siteWithin(const Trial& trial, double fraction) const {
   if (trial.straight) return steps_ == 0 ? trial.moment->site : now_.site;
   const Trial part = attempt(fraction * trial.duration);
   const Site site = part.moment ? part.moment->site : now_.site;
+  if (regime_.held().empty()) return Site::at(site.point);
   // A point at which a flat cone is held stands for its tip.
   std::vector<int> terms;
   for (const Guard& guard : regime_.guards()) {
     if (guard.side == 0) terms.push_back(guard.function);
   }
-  return terms.empty() ? site : regime_.land(site.point, terms).value_or(site);
+  return terms.empty() ? site : regime_.land(site.point, terms).value_or(start_);
 }
 
 void Integrator::accept(const Trial& trial) {

@@ -50,6 +50,7 @@ class Integrator {
   const Regime& regime_;
   VectorField field_;
   Grip grip_;
+  Site start_;
   double endTime_;
   const FlowPlan& plan_;
   Trajectory& run_;

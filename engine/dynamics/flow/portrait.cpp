@@ -49,7 +49,7 @@ class Ground {
       const double agreement = other.heading.dot(print.heading);
       if (print.railed)
         return other.railed && agreement > 0.9 && (print.at - other.at).normalized().dot(print.heading) > 0.95;
-      return !other.railed && (other.piece == print.piece || agreement > 0.98);
+      return !other.railed && agreement > 0 && (other.piece == print.piece || agreement > 0.98);
     });
   }
 

@@ -27,8 +27,12 @@ Regime::Regime(const Objective& objective, const Site& site, Germ& germ, const W
   const std::vector<Seam>& seams = objective.seams();
   std::vector<int> along;
   along.reserve(piece.along.size());
-  for (const int seam : piece.along) along.push_back(seams[seam].function);
   objective.evaluate(site.point, branches_, jets_);
+  for (const int seam : piece.along) {
+    // A flat seam's gradient is rounding, and points anywhere.
+    const Vec normal = gradientOf(jets_[seams[seam].function]).stableNormalized();
+    if (std::abs(normal.dot(way.velocity)) <= 1e-3 * way.velocity.norm()) along.push_back(seams[seam].function);
+  }
   const Normals normals(jets_, along);
   // What is held leaves room to move.
   held_.assign(normals.functions().begin(),

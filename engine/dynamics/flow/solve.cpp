@@ -37,8 +37,8 @@ class Solver {
       legs_.back().lastJumps = regime.jumps(*next);
     }
     noteProgress(integrator.elapsed());
-    if (walls_.breached(flow_.points.back(), 1e-6 * std::max(largest(site.point), legs_.back().length))) {
-      flow_.stop(Status::CutShort, "The flow has slipped out of X where a constraint has no slope.");
+    if (takeBackSlip(1e-6 * std::max(largest(site.point), legs_.back().length))) {
+      flow_.stop(Status::CutShort, "The flow cannot be kept in X past this point, where its normals degenerate.");
     } else if (next && (legs_.size() >= mostRegimes || stalls_ > mostStalls + std::ssize(objective.seams()))) {
       flow_.stop(Status::CutShort, "The flow met more kinks than its budget allows.");
     }
@@ -60,6 +60,15 @@ class Solver {
                                                    : "No direction descends from here.");
     }
     return {};
+  }
+
+  /// Drops the last points if they are outside X, and says whether there were any.
+  bool takeBackSlip(double allowance) {
+    const size_t count = flow_.points.size();
+    while (flow_.points.size() > 1 && walls_.breached(flow_.points.back(), allowance)) flow_.points.pop_back();
+    flow_.values.resize(flow_.points.size());
+    flow_.times.resize(flow_.points.size());
+    return flow_.points.size() < count;
   }
 
   /// First order cannot settle a tangency, and the regime chosen there may break at once. Then it is made to last a
@@ -110,6 +119,8 @@ Trajectory solveFlow(const Problem& problem, const Site& start, double time, con
     flow.stop(Status::LeftDomain, error.what());
   }
   flow.events = eventsOf(solver.legs(), time);
+  if (flow.status == Status::CutShort)
+    std::erase_if(flow.events, [&](const Event& event) { return event.time > flow.times.back(); });
   // The walls add their rounding to the values.
   for (size_t at = 1; !problem.constraints.empty() && at < flow.points.size(); ++at) {
     if (const double value = problem.whole->value(flow.points[at]); std::isfinite(value)) flow.values[at] = value;

@@ -50,6 +50,11 @@ const Objective& Walls::withHeights(const std::vector<double>& heights) {
     const int node = constraint.function.node;
     const int excess = constraint.equality ? graph_->abs(node) : graph_->max(node, graph_->constant(0));
     sum = graph_->binary(Op::Add, sum, graph_->binary(Op::Multiply, graph_->constant(Rounded(heights[at])), excess));
+    // X ends where a constraint is undefined, so the function must end there too.
+    Enclosure everywhere;
+    constraint.function->enclose({Vec::Constant(-infinity), Vec::Constant(infinity)}, {}, everywhere);
+    if (everywhere.functions.back().value.partial)
+      sum = graph_->binary(Op::Add, sum, graph_->binary(Op::Multiply, graph_->constant(0), node));
   }
   known = compile(*graph_, sum, problem_.dimension);
   return *known;

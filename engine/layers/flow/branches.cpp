@@ -73,7 +73,7 @@ void addFork(const LayerQuery& query, const ShownRun& run, size_t index, std::ve
         .second;
   };
   marks.push_back({id + " others", inDomain, Role::Run, std::move(others), run.index, Stroke::Faint});
-  marks.push_back({id + " posts", inDomain, Role::Run, std::move(posts), run.index, Stroke::Faint});
+  marks.push_back({id + " posts", inDomain, Role::Run, std::move(posts), run.index});
   marks.push_back({id, inDomain, Role::Run, Dots{{lifted(query.objective, fork.point)}, Glyph::Diamond}, run.index});
   marks.push_back({id + " handle", inDomain, Role::Run, Handle{lifted(query.objective, taken), pick}, run.index});
 }

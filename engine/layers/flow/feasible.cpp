@@ -33,14 +33,14 @@ void addCones(const LayerQuery& query, const Site& site, NormalCone cone, const 
               std::vector<Mark>& marks) {
   const std::vector<Vec> set = someOf(query.objective.germAt(site)->clarke().vertices, 200);
   const ConstrainedMinNorm least = minNormOver(query.objective, query.problem.constraints, site);
-  const double reach = std::max(0.8 * query.frame.slope, 1.3 * least.normal.norm());
+  const double reach = std::max(0.8 * query.frame.slope, 1.8 * least.normal.norm());
   cone.generators = someOf(cone.generators, 100);
   marks.push_back(coneMark("set plus cone", Role::Clarke, set, cone, reach, query.dimension));
   if (std::holds_alternative<Curves>(marks.back().shape)) marks.back().stroke = Stroke::Dashed;
   marks.push_back(coneMark("normal cone", Role::Feasible, {Vec::Zero()}, cone, reach, query.dimension));
   for (const Vec& generator : someOf(cone.generators, mostArrows)) {
     marks.push_back({"normal", inGradientSpace, Role::Feasible, Arrow{Vec::Zero(), reach * generator}});
-    const Vec tip = site.point + 0.08 * largest(query.frame.box.size()) * generator;
+    const Vec tip = site.point + 0.12 * largest(query.frame.box.size()) * generator;
     const double height = query.objective.value(site.point);
     marks.push_back({"normal at the point", inDomain, Role::Feasible,
                      Arrow{atHeight(site.point, height, query.dimension), atHeight(tip, height, query.dimension)}});
@@ -53,8 +53,8 @@ void addCones(const LayerQuery& query, const Site& site, NormalCone cone, const 
   const std::string sum = "∂f" + at + " + N_{X}" + at;
   marks.push_back(least.point.isZero(0)
                       ? caption("feasible caption", Role::Feasible, "0 ∈ " + sum, "so it is stationary over X")
-                      : caption("feasible caption", Role::Feasible, sum,
-                                "is shortest at " + pointTex(least.point, query.dimension)));
+                      : caption("feasible caption", Role::Feasible,
+                                pointTex(least.point, query.dimension) + " ∈ " + sum, "has the minimum norm"));
 }
 
 /// A probe outside X has no normal cone, so that of its nearest point q is shown.

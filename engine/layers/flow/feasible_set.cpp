@@ -19,6 +19,7 @@ struct Wall {
   std::shared_ptr<const Objective> function;
   std::shared_ptr<const Objective> step;  ///< Zero on each side of one last seam, which is the wall.
   std::vector<Constraint> limits;         ///< The inequalities that cut an equality off.
+  Stroke stroke = Stroke::Solid;
 };
 
 std::vector<Wall> wallsOf(const Problem& problem) {
@@ -37,6 +38,8 @@ std::vector<Wall> wallsOf(const Problem& problem) {
   int worst = inequalities.front().function.node;
   for (const Constraint& constraint : inequalities) worst = graph.max(worst, constraint.function.node);
   walls.push_back(wall(worst, {}));
+  // Beside an equality it is no part of X.
+  if (walls.size() > 1) walls.back().stroke = Stroke::Faint;
   return walls;
 }
 
@@ -146,7 +149,7 @@ std::vector<Mark> feasibleSetMarks(const LayerQuery& query) {
     const Vec extent = Vec::Constant(largest(query.slice.size()));
     for (const auto& line : joinSegments(edgesInPlane(query, wall, SlicePlane(query.slice)), extent).lines)
       addDraped(query, line, wall.limits, boundary);
-    marks.push_back({"boundary", spaces, Role::Feasible, std::move(boundary)});
+    marks.push_back({"boundary", spaces, Role::Feasible, std::move(boundary), -1, wall.stroke});
   }
   return marks;
 }

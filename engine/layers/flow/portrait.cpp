@@ -16,7 +16,7 @@ double spacingOf(const LayerQuery& query) {
 
 /// Short stretches of a path, about `apart` of the box from each other, to carry its arrowheads.
 std::vector<Arrow> headsAlong(const std::vector<Vec>& path, const Box& box, double apart) {
-  constexpr double head = 0.022;
+  constexpr double head = 0.032;
   const Vec size = (box.size().array() > 0).select(box.size(), 1);
   std::vector<double> lengths{0};
   for (size_t at = 1; at < path.size(); ++at)
