@@ -15,6 +15,7 @@
 #include "engine/scene/gallery.h"
 #include "engine/scene/lesson.h"
 #include "engine/scene/scene_file.h"
+#include "engine/study/adversary.h"
 
 namespace crease::cli {
 namespace {
@@ -203,7 +204,7 @@ Task taskOf(const Options& options) {
 }
 
 Compiled compileTask(const Task& task, const std::vector<double>& point) {
-  Statement statement = task.scene.problem;
+  Statement statement = statementOf(task.scene);
   const int given = static_cast<int>(point.size());
   statement.variables = std::max(statement.variables, given);
   const Reading reading(statement);

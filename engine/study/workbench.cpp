@@ -7,6 +7,7 @@
 #include "engine/study/layer_bench.h"
 #include "engine/study/run_bench.h"
 #include "engine/layers/shown_run.h"
+#include "engine/study/adversary.h"
 
 namespace crease {
 namespace {
@@ -28,7 +29,8 @@ class Workbench::Parts {
  public:
   void fill(Results& results, const Detail& detail, Effort effort, const std::stop_token& stop) {
     const Scene& scene = results.scene;
-    const auto reading = reading_.get(scene.problem, [&] { return Reading(scene.problem); });
+    const Statement statement = statementOf(scene);
+ const auto reading = reading_.get(statement, [&] { return Reading(statement); });
     results.parameters = reading->parameters();
     results.remarks = reading->remarks();
     ParameterValues values = scene.parameterValues();
@@ -53,7 +55,7 @@ class Workbench::Parts {
     results.ground = look(ground_, at.frame.box, std::array{lineGround, planeGround, spaceGround}.at(at.dimension - 1));
     const Frame& frame = results.ground->frame;
     Picture& picture = results.picture;
-    picture = {scene.title, reading->texText(values),
+    picture = {scene.title, (isResisting(scene.problem) ? Reading(scene.problem) : *reading).texText(values),
                frame.box,   frame.heights,
                frame.slope, {results.ground, &results.ground->marks}};
     picture.dimension = at.dimension;

@@ -53,6 +53,21 @@ class SceneTest : public QObject {
     QCOMPARE(studyNow(sceneFromToml("formula = '|x|'"), {}).picture.dimension, 1);
   }
 
+  static void theResistingOracleKeepsItsWord() {
+    for (const char* method : {"subgradient", "nesterov", "adam"}) {
+      const Results results = studyNow(
+          {.problem = {"resist(x)"}, .runs = {{.method = method, .from = {1}, .steps = 30, .settings = {{"step", "0.3/(k+1)"}}}}}, {});
+      const Objective& f = *results.problem->whole;
+      const std::vector<Vec>& points = results.runs.at(0)->trajectory->points;
+      QCOMPARE(points.size(), 31U);
+      for (const Vec& point : points)
+        CHECK(f.value(point) == 0 && f.germAt(Site::at(point))->clarke().minNorm == Vec::UnitX(), "{}", method);
+      QCOMPARE(f.value(points.back() - Vec::UnitX()), -1.0);
+      QVERIFY(f.value(points.back() - 9 * Vec::UnitX()) > 0);
+    }
+    QVERIFY(studyNow({.problem = {"resist(x)"}, .runs = {{.method = "prox-point", .from = {1}}}}, {}).error.has_value());
+  }
+
   static void racesKeepLevel() {
     Scene scene{.problem = {"|x| + y"},
                 .runs = {{.from = {9, 0}, .steps = 10, .settings = {{"step", "0.1"}}},

@@ -9,7 +9,7 @@
 namespace crease {
 namespace {
 
-constexpr int occupationCells = 96;
+constexpr int occupationCells = 49;
 
 Setting seedsOption() { return {"seeds", "100", "How many seeds are tried."}; }
 
