@@ -54,6 +54,7 @@ class Profiler {
     while (scale_.cells > 32 && !Budget(budget).spend(1.5 * scale_.cells * lineCellCost(objective_))) scale_.cells /= 2;
     std::vector<LineSample> even;
     const int count = std::min(scale_.cells, 256);
+    even.reserve(count);
     for (int index = 0; index < count; ++index)
       even.push_back(at(std::lerp(line_.span.lo, line_.span.hi, (index + 0.5) / count)));
     const Census values(even, &LineSample::value);

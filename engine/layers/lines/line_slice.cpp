@@ -8,13 +8,13 @@
 namespace crease {
 namespace {
 
-const std::string option = "line-direction";
-const std::string plot = "line";
+constexpr const char* option = "line-direction";
+constexpr const char* plot = "line";
 
 /// The line through the probe, at unit speed, as far as it is in the box.
 LineSpan lineOf(const LayerQuery& query) {
   const Vec given = lowered(toVec(parsePoint(query.options.at(option), option)), query.dimension);
-  if (given.isZero(0)) throw InputError(option + " must not be zero.");
+  if (given.isZero(0)) throw InputError(std::string(option) + " must not be zero.");
   LineSpan line{query.point, (given / largest(given)).normalized(), {-infinity, infinity}};
   const Box& box = query.frame.box;
   for (int axis = 0; axis < query.dimension; ++axis) {
