@@ -5,11 +5,12 @@
 #include "app/cli/report.h"
 #include "app/cli/task.h"
 #include "engine/basics/text.h"
+#include "engine/calculus/nearest.h"
 
 namespace crease::cli {
 namespace {
 
-constexpr double searchOperations = 8e9;
+constexpr double searchOperations = 5e9;
 
 /// A row for each set. Spurious ones have no kind.
 void printSets(const CriticalSets& sets, bool spurious, int dimension) {
@@ -47,6 +48,11 @@ void criticalCommand(const Options& options) {
     Budget budget(searchOperations);
     critical = findCritical(*compiled.problem, box, budget);
   });
+  if (critical.empty() && !compiled.problem->constraints.empty()) {
+    // This refuses an empty X.
+    Budget budget(searchOperations / 10);
+    nearestFeasible(*compiled.problem, box.centre(), budget);
+  }
   if (options.json) {
     Facts facts = factsOf(critical);
     facts.insert(facts.begin(), {{"formula", compiled.reading}, {"seconds", seconds}});

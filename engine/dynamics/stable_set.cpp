@@ -93,7 +93,7 @@ bool StableSet::holds(const Vec& start, Budget& budget) const {
     double gap = infinity;
     for (const CriticalPoint& saddle : saddles_) {
       const double distance = scale.distance(saddle.site.point, point);
-      if (distance < 1e-7) return true;
+      if (distance < 1e-5) return true;
       if (saddle.value <= path.values.back()) gap = std::min(gap, distance);
     }
     if (over || gap == infinity || !box_.grown(box_.size()).contains(point)) return false;

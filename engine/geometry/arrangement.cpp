@@ -23,6 +23,14 @@ int redone(Graph& graph, const Node& node, int a, int b) {
   }
 }
 
+/// u for a whole power of u, which has the same zeros and a gradient there.
+int baseOf(const Graph& graph, int at) {
+  const Node& node = graph[at];
+  if (node.op == Op::Square) return baseOf(graph, node.a);
+  const bool odd = node.op == Op::Multiply && graph[node.b].op == Op::Square && baseOf(graph, node.b) == node.a;
+  return odd ? node.a : at;
+}
+
 }  // namespace
 
 Arrangement::Arrangement(Problem problem) : problem_(std::move(problem)) {
@@ -34,6 +42,7 @@ Arrangement::Arrangement(Problem problem) : problem_(std::move(problem)) {
   }
   Graph graph = *problem_.graph;
   std::vector<int> limits;
+  limits.reserve(problem_.constraints.size());
   for (const Constraint& constraint : problem_.constraints) limits.push_back(constraint.function.node);
   const int root = withSeams(graph, problem_.whole.node, limits);
   objective_ = compile(graph, root, dimension());
@@ -130,7 +139,8 @@ Frozen Arrangement::freeze(const Pattern& pattern) const {
       nodes[slot] = branch == tipBranch ? zero : redone(graph, node, a, b);
     }
     // What vanishes is used as zero from here on, which keeps |u|^1.5 smooth along u = 0.
-    if (std::ranges::count(pattern.active, slot) > 0) frozen.equations.push_back(std::exchange(nodes[slot], zero));
+    if (std::ranges::count(pattern.active, slot) > 0)
+      frozen.equations.push_back(baseOf(graph, std::exchange(nodes[slot], zero)));
   }
   frozen.value = nodes[valueSlot_];
   for (const int seam : pattern.borders) {

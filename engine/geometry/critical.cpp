@@ -29,7 +29,7 @@ class Gathering {
       if (root->dimension == 1 && !root->equations->trivial() && !covered(root->site)) trace(*root);
     }
     for (const Root* root : roots) {
-      if (root->dimension == 0 && !covered(root->site)) points_.push_back(*root);
+      if (root->dimension == 0 && !covered(root->site) && !endsCurve(*root)) points_.push_back(*root);
     }
     mergePoints();
   }
@@ -70,10 +70,20 @@ class Gathering {
     return plateaus_.absorb(site.point, value) || onCurve(site.point, value);
   }
 
+  /// Rounding may part a curve from a multiple root at its end.
+  [[nodiscard]] bool endsCurve(const Root& root) const {
+    const auto near = [&](const Vec& end) { return scale_.distance(end, root.site.point) < blurOf(root) + 1e-5; };
+    const Rounded value = judge_.arrangement.valueAt(root.site);
+    return std::ranges::any_of(curves_, [&](const Curve& curve) {
+      return (blurOf(root) > 0 || sameValue(curve.value, value)) &&
+             (near(curve.points.front()) || near(curve.points.back()));
+    });
+  }
+
   void trace(const Root& root) {
     if (judge_.budget.spent()) return;
     const Rounded value = judge_.arrangement.valueAt(root.site);
-    std::vector<Vec> points =
+    const std::vector<Vec> points =
         traceCurve(root.site.point, root.tangents.front(), 2 * root.extent, scale_, [&](const Vec& guess) {
           const std::optional<Site> site =
               judge_.budget.spent() ? std::nullopt : root.equations->nearest(guess, judge_.budget);
@@ -81,9 +91,29 @@ class Gathering {
           return goesOn ? std::optional<Vec>((site->point.array().abs() <= site->radius.array()).select(0, site->point))
                         : std::nullopt;
         });
-    if (scale_.relative(Box::around(points).size()).norm() > 1e-7) return addCurve({std::move(points), value});
+    if (isLong(points)) return addNewParts(points, value);
     points_.push_back(root);
     points_.back().extent = 1e-7;
+  }
+
+  [[nodiscard]] bool isLong(const std::vector<Vec>& points) const {
+    return scale_.relative(Box::around(points).size()).norm() > 1e-7;
+  }
+
+  /// A trace may have run on along a curve that it touches.
+  void addNewParts(const std::vector<Vec>& points, const Rounded& value) {
+    std::vector<std::vector<Vec>> parts{{points.front()}};
+    bool behind = onCurve(points.front(), value);
+    for (const Vec& point : std::span(points).subspan(1)) {
+      const bool known = onCurve(point, value);
+      if (std::exchange(behind, known) && known && scale_.distance(parts.back().back(), point) > 1e-3)
+        parts.emplace_back();
+      parts.back().push_back(point);
+    }
+    for (std::vector<Vec>& part : parts) {
+      const bool repeats = std::ranges::all_of(part, [&](const Vec& point) { return onCurve(point, value); });
+      if (isLong(part) && !repeats) addCurve({std::move(part), value});
+    }
   }
 
   /// Curves that end at one point become one.
@@ -112,7 +142,7 @@ class Gathering {
 
   /// Whether rounding alone tells a multiple root from another.
   [[nodiscard]] bool blursInto(const Root& root, const Root& other) const {
-    return !root.simple && scale_.distance(root.site.point, other.site.point) < 1e-2 &&
+    return !root.simple && !judge_.budget.spent() && scale_.distance(root.site.point, other.site.point) < 1e-2 &&
            joined(*root.equations, root.site.point, other.site.point, judge_.budget);
   }
 
@@ -126,6 +156,7 @@ class Gathering {
       const Vec leeway = 2 * root.site.radius + (blurOf(root) + 1e-14) * scale_.sides;
       const double window = root.simple ? scale_.relative(leeway).sum() + 1e-9 : 1e-2;
       const auto same = [&](const auto& entry) {
+        judge_.budget.spend(30);
         const Site& other = points_[entry.second].site;
         return ((other.point - root.site.point).array().abs() <= (leeway + 2 * other.radius).array()).all() ||
                blursInto(root, points_[entry.second]);

@@ -137,6 +137,10 @@ Equations::Equations(Frozen stratum, int dimension, const Box& box) : dimension_
     if (axes.size() == spanning.size()) rows.push_back(minor(graph, gradients, axes));
   }
   count_ = static_cast<int>(rows.size());
+  const std::vector<bool> needed = graph.neededBy(rows);
+  for (int at = 0; at < std::ssize(needed); ++at) {
+    if (needed[at] && graph[at].op == Op::Input) involved_.at(graph[at].index) = true;
+  }
   rows.insert(rows.end(), stratum.conditions.begin(), stratum.conditions.end());
   map_.emplace(graph, rows);
 
@@ -147,6 +151,10 @@ Equations::Equations(Frozen stratum, int dimension, const Box& box) : dimension_
     trivial_ = holdAt(Site::at(point));
     if (!trivial_) break;
   }
+}
+
+Site Equations::tight(const Vec& point) const {
+  return {point, 8 * Rounded::unit * point.cwiseAbs() + 2e-16 * scale_.sides};
 }
 
 bool Equations::holdAt(const Site& site) const {
@@ -199,26 +207,26 @@ Equations::Finding Equations::examine(const Box& box, Budget& budget, bool anywh
 }
 
 std::optional<Site> Equations::accepted(const Vec& point, const Vec& doubt) const {
-  const Site site{point, 8 * Rounded::unit * point.cwiseAbs() + 2e-16 * scale_.sides};
+  const Site site = tight(point);
   if (!holdAt(site)) return {};
   return Site{point, site.radius + scale_.absolute((2 * doubt).cwiseMin(1e-10))};
 }
 
-std::optional<Site> Equations::solve(const Vec& start, Budget& budget, int mostRank) const {
+std::optional<Site> Equations::newton(const Vec& start, int leading, int mostRank, Budget& budget) const {
   Vec point = start;
   Vec previous = Vec::Zero();
   Vec doubt = Vec::Zero();
   double ratio = 0;
   double shortest = infinity;
-  for (int iteration = 0, stalls = 0; iteration < 300 && stalls < 10; ++iteration) {
+  for (int iteration = 0, stalls = 0; iteration < 300 && stalls < 12; ++iteration) {
     budget.spend(20 * map_->cost() + 300);
-    const Reduction reduction(map_->values({point, Vec::Zero()}), map_->jets(point), count_, codimension_,
-                              std::min(mostRank, dimension_), scale_.sides);
+    const Reduction reduction(map_->values({point, Vec::Zero()}), map_->jets(point), count_, leading, mostRank,
+                              scale_.sides);
     Vec step = reduction.step();
     if (!step.allFinite()) break;
     doubt = reduction.doubt();
     const double length = step.norm();
-    stalls += length < 0.97 * shortest ? 0 : 1;
+    stalls = length < 0.97 * shortest ? 0 : stalls + 1;
     shortest = std::min(shortest, length);
     // Steps that shrink by a steady ratio are on their way to a multiple root, and their sum is known.
     const double before = std::exchange(ratio, step.dot(previous) / previous.squaredNorm());
@@ -235,9 +243,16 @@ std::optional<Site> Equations::solve(const Vec& start, Budget& budget, int mostR
   return accepted(point, doubt.allFinite() ? doubt : Vec::Zero());
 }
 
+std::optional<Site> Equations::solve(const Vec& start, Budget& budget) const {
+  return newton(start, codimension_, dimension_, budget);
+}
+
 std::optional<Site> Equations::nearest(const Vec& start, Budget& budget) const {
-  for (int rank = std::clamp(codimension_, 1, dimension_); rank <= dimension_; ++rank) {
-    if (std::optional<Site> root = solve(start, budget, rank)) return root;
+  for (int rank = 1; rank <= dimension_; ++rank) {
+    if (std::optional<Site> root = newton(start, codimension_, rank, budget)) return root;
+    // Where the stratum crosses itself, its own equations are the worst guides.
+    if (codimension_ == 0 || (rank == 1 && codimension_ < dimension_)) continue;
+    if (std::optional<Site> root = newton(start, 0, rank, budget)) return root;
   }
   return {};
 }

@@ -52,6 +52,7 @@ class Crease {
     if (curved_) rays.emplace_back(-Box::around(set_.vertices).centre().stableNormalized());
     for (const Cell& cell : germ_->cells()) rays.insert(rays.end(), cell.rays.begin(), cell.rays.end());
     std::vector<std::pair<std::unique_ptr<Germ>, bool>> walls;
+    walls.reserve(tight_.size());
     for (const int index : tight_)
       walls.emplace_back(problem_.constraints[index].function->germAt(site_), problem_.constraints[index].equality);
     for (const Vec& ray : rays) {

@@ -151,7 +151,7 @@ std::optional<Vec> Manifold::descend(const Vec& point, const Vec& start) const {
 
 std::optional<Vec> Manifold::nearest(const Vec& point) const {
   if (dimension() == 0) return anchor_;
-  const std::optional<Vec> found = descend(point, point);
+  std::optional<Vec> found = descend(point, point);
   if (found && (*found - point).norm() <= (anchor_ - point).norm() * (1 + 1e-12)) return found;
   return descend(point, anchor_);
 }

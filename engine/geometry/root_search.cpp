@@ -129,9 +129,32 @@ class Search {
       if (answer == Answer::Settled || smallest(box)) continue;
       (answer == Answer::Elsewhere || (asking && finding == Finding::Singular) ? explained : open).push_back(box);
     }
-    const bool crowded = explained.size() > crowd;
-    for (const Box& box : explained) crowded ? void(takeSimple(stratum, box)) : open.push_back(box);
+    if (asking && open.size() > 40 * crowd) explainByTips(equations, open, explained);
+    // Boxes that hold many simple roots are crowded for a good reason, as those of sin(1/x) are.
+    const auto holdsRoot = [&](const Box& box) { return affordable() && takeSimple(stratum, box); };
+    if (explained.size() <= crowd || std::ranges::count_if(explained, holdsRoot) > 8)
+      open.insert(open.end(), explained.begin(), explained.end());
+    if (level() >= levels_ && !equations.involve(depth_ % arrangement_.dimension())) {
+      stratum.boxes = std::move(open);
+      return;
+    }
     for (const Box& box : open) halve(box, stratum.boxes);
+  }
+
+  /// A cone whose terms are flat has a valley that runs into its tip, and is thinner than any box.
+  void explainByTips(const Equations& equations, std::vector<Box>& open, std::vector<Box>& explained) {
+    if (explained.size() > 4 * crowd) return;
+    std::vector<Vec> tips;
+    for (const Box& box : explained) {
+      if (equations.examine(padded(box), budget_) == Finding::Singular) tips.push_back(box.centre());
+    }
+    const auto near = std::ranges::partition(open, [&](const Box& box) {
+      budget_.spend(10.0 * static_cast<double>(tips.size()));
+      return std::ranges::none_of(
+          tips, [&](const Vec& tip) { return scale_.distance(tip, box.centre()) < std::ldexp(1.0, -levels_); });
+    });
+    explained.insert(explained.end(), near.begin(), near.end());
+    open.erase(near.begin(), near.end());
   }
 
   bool takeSimple(const Stratum& stratum, const Box& box) {
@@ -152,6 +175,12 @@ class Search {
   Answer ask(Stratum& stratum, const Box& box) {
     const Equations& equations = *stratum.equations;
     const Vec start = box.at(Vec(0.513, 0.479, 0.526));
+    budget_.spend(30.0 * static_cast<double>(stratum.multiple.size()));
+    const auto overshadows = [&](const Root& root) {
+      const double distance = scale_.distance(root.site.point, start);
+      return distance > 4 * width() && distance < std::ldexp(1.0, -levels_);
+    };
+    if (level() > levels_ + 4 && std::ranges::any_of(stratum.multiple, overshadows)) return Answer::Elsewhere;
     const std::optional<Site> site = equations.nearest(start, budget_);
     if (!site) return Answer::Nothing;
     const double gap = scale_.distance(site->point, start);

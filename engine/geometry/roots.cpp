@@ -115,6 +115,8 @@ void tidy(Root& root) {
   const Vec& sides = equations.scale().sides;
   const Vec leeway = root.site.radius + (root.simple ? 0 : 8 * root.extent + 1e-7) * sides;
   Site& site = root.site;
+  // Near a cone's tip a wide radius would make any gradient pass for zero.
+  if (!root.simple) site = equations.tight(site.point);
   // The coordinates are rounded together, or else one at a time.
   const auto shorten = [&](int first, int last) {
     for (int digits = 0;

@@ -9,7 +9,7 @@
 namespace crease {
 namespace {
 
-constexpr size_t mostLabelled = 9;
+constexpr size_t mostLabelled = 2;
 constexpr size_t mostValues = 60;
 
 struct Look {
@@ -61,7 +61,9 @@ void addPoints(const Critical& critical, int dimension, std::vector<Mark>& marks
       if (point.kind != look.kind) continue;
       dots.points.push_back(atHeight(point.site.point, point.value, dimension));
       const std::string_view name = look.kind == CriticalKind::Other ? "critical" : look.one;
-      if (labelled) marks.push_back({"kind", onMap, Role::Critical, Label{dots.points.back(), upright(name)}});
+      if (labelled)
+        marks.push_back({"kind", dimension == 2 ? unsigned{onMap} : inDomain, Role::Critical,
+                         Label{dots.points.back(), upright(name)}});
     }
     count(summary, dots.points.size(), look.one, look.several, look.symbol);
     marks.push_back({std::string(nameOf(look.kind)), inDomain, Role::Critical, std::move(dots)});

@@ -28,13 +28,11 @@ Field extensionOf(const LayerQuery& query, const Manifold& manifold) {
 std::vector<Mark> marks(const LayerQuery& query) {
   const LocalGeometry geometry = chosenGeometry(query);
   const Manifold& manifold = geometry.stratum;
-  const auto say = [](const std::string& text) {
-    return caption("extension caption", Role::Manifold, "f∘P_{M}", text);
-  };
+  const auto say = [](const std::string& text) { return caption("extension caption", Role::Model, "f∘P_{M}", text); };
   if (!geometry.active()) return {say("needs an active manifold")};
   if (manifold.codimension() == 0) return {say("is f itself, which is smooth here")};
   const std::optional<Vec> foot = manifold.nearest(query.point);
-  std::vector<Mark> marks = graphMarks("extension", Role::Manifold, extensionOf(query, manifold), query.dimension,
+  std::vector<Mark> marks = graphMarks("extension", Role::Model, extensionOf(query, manifold), query.dimension,
                                        manifold.value(foot.value_or(manifold.anchor())));
   marks.push_back(
       say(manifold.dimension() == 0 ? "is constant, since M is a point" : "is smooth near M, and equals f on it"));
@@ -47,7 +45,7 @@ OptionalLayer extensionLayer() {
   return {.name = "extension",
           .title = "Smooth extension",
           .meaning = "f at the nearest point of the active manifold: a smooth function with the same saddle.",
-          .role = Role::Manifold,
+          .role = Role::Model,
           .parts = {{usesProbe, marks}},
           .options = {manifoldOption()}};
 }

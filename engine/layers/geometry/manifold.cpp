@@ -15,8 +15,8 @@ std::string obstacleText(const LocalGeometry& geometry, int dimension) {
   switch (geometry.obstacle) {
     case Obstacle::Level: return "f has slope 0 " + direction + ", so it is not sharp";
     case Obstacle::Crossed: return "f falls " + direction + ", so the flow crosses";
-    case Obstacle::Ridge: return "f falls on every side of the kink";
-    case Obstacle::Rough: return "the curvature of f jumps here";
+    case Obstacle::Ridge: return "f falls away in every normal direction";
+    case Obstacle::Rough: return "the curvature of f is not continuous";
     case Obstacle::Tangled: return "the kinks here form no smooth manifold";
     default: return "";
   }
@@ -32,7 +32,8 @@ void addSpace(const LayerQuery& query, const Vec& anchor, const std::vector<Vec>
     lines.lines.push_back(draped(query.objective, anchor - half, anchor + half));
   }
   if (axes.empty()) return;
-  marks.push_back({name + " label", onMap, role, Label{lines.lines.front().back(), name}});
+  marks.push_back({name + " label", query.dimension == 2 ? unsigned{onMap} : unsigned{onGraph}, role,
+                   Label{lines.lines.front().back(), name}});
   marks.push_back({name, inDomain, role, std::move(lines)});
 }
 

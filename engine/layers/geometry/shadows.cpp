@@ -35,13 +35,15 @@ void addShadows(const LayerQuery& query, const Manifold& manifold, const ShownRu
     const Curves join{{{atHeight(points[at], run.trajectory->values[at], query.dimension), track.points.back()}}};
     marks.push_back({.id = "join",
                      .spaces = inDomain,
-                     .role = Role::Manifold,
+                     .role = Role::Run,
                      .shape = join,
+                     .index = run.index,
                      .stroke = Stroke::Faint,
                      .when = {run.positions[at], infinity}});
   }
   if (!track.points.empty())
-    marks.push_back({fmt::format("shadow {}", run.index), inDomain, Role::Manifold, std::move(track)});
+    marks.push_back(
+        {fmt::format("shadow {}", run.index), inDomain, Role::Run, std::move(track), run.index, Stroke::Dashed});
 }
 
 void addIdentification(const LayerQuery& query, const Manifold& manifold, const ShownRun& run,

@@ -17,7 +17,7 @@ class Painter {
   Painter(const LayerQuery& query, const StableSet& set)
       : query_(query),
         set_(set),
-        raster_(rasterOver(query, (query.dimension == 1 ? 1024 : 320) + 1)),
+        raster_(rasterOver(query, (query.dimension == 1 ? 1024 : 256) + 1)),
         tested_(raster_.values.size()) {}
 
   Raster run() {

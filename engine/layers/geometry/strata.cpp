@@ -74,10 +74,10 @@ std::array<Curves, 3> stretchesOf(const LayerQuery& query, const Raster& raster)
 std::vector<Mark> pieceMarks(const LayerQuery& query) {
   const std::shared_ptr<const Tiling> tiling = tilingOf(query);
   if (tiling->numbers.count() < 2) return {};
-  std::vector<Mark> marks{{"pieces", spacesOf(query), Role::Category, tiling->raster}};
-  const std::array roles{Role::Tangent, Role::Normal, Role::Warning};
-  const std::array words{query.dimension == 1 ? "The flow stops here" : "The flow slides along", "The flow crosses",
-                         "The flow leaves, either way"};
+  std::vector<Mark> marks{{"pieces", spacesOf(query), Role::Category, tiling->raster, -1, Stroke::Faint}};
+  const std::array roles{Role::Tangent, Role::Witness, Role::Warning};
+  const std::array words{query.dimension == 1 ? "The flow stops" : "The flow slides", "The flow crosses",
+                         "The flow leaves"};
   std::array<Curves, 3> stretches = stretchesOf(query, tiling->raster);
   for (size_t kind = 0; kind < stretches.size(); ++kind) {
     if (stretches.at(kind).lines.empty()) continue;
@@ -109,7 +109,7 @@ Raster regionOf(const LayerQuery& query) {
     const int index = waiting.back();
     waiting.pop_back();
     if (region.values[index] > 0 || pieces.values[index] != own) continue;
-    region.values[index] = 0.55F;
+    region.values[index] = 0.7F;
     for (const int next : beside(pieces, index, true)) waiting.push_back(next);
   }
   return region;
@@ -143,7 +143,7 @@ std::vector<Mark> selectionMarks(const LayerQuery& query) {
       value.empty() ? equations : "f = " + value + (equations.empty() ? "" : "\\ \\ \\mathrm{on}\\ \\ " + equations);
   const std::string passage = passageOf(geometry);
   marks.push_back(caption("stratum caption", Role::Probe, tex,
-                          fmt::format("(a {}: dimension {}{})", nameOf(geometry, query.dimension), geometry.dimension,
+                          fmt::format("(a {} of dimension {}{})", nameOf(geometry, query.dimension), geometry.dimension,
                                       passage.empty() ? "" : ", where the flow " + passage)));
   return marks;
 }
