@@ -14,10 +14,12 @@ LayerGroup stepLayers();
 LayerGroup lineLayers();
 LayerGroup dataLayers();
 LayerGroup swarmLayers();
+LayerGroup monitorLayers();
 
 std::span<const LayerGroup> layerGroups() {
-  static const std::vector<LayerGroup> table{swarmLayers(), smoothingLayers(), ruleLayers(), modelLayers(), geometryLayers(),
-                                             flowLayers(),      stepLayers(), lineLayers(),  dataLayers()};
+  static const std::vector<LayerGroup> table{swarmLayers(),    smoothingLayers(), ruleLayers(), modelLayers(),
+                                             geometryLayers(), flowLayers(),      stepLayers(), monitorLayers(),
+                                             lineLayers(),     dataLayers()};
   return table;
 }
 
