@@ -196,8 +196,10 @@ class SmoothingTest : public QObject {
       const Convexity found = standingOf(formula, dimension);
       CHECK(seed % 3 == 0 || found.rhoBound, "{}", formula);
       if (const auto& kink = found.kink) {
-        const Vec step = 1e-6 * kink->direction;
-        CHECK(f->value(kink->point + step) + f->value(kink->point - step) < 2 * f->value(kink->point), "{}", formula);
+        const double slope = (f->value(kink->point + 1e-7 * kink->direction) - f->value(kink->point)) / 1e-7;
+        const Subdifferential set = f->germAt({kink->point, Vec::Constant(1e-12)})->clarke();
+        CHECK(distanceToHull(kink->before, set.vertices) < 1e-9, "{}", formula);
+        CHECK(slope < kink->before.dot(kink->direction) - kink->fall() / 2, "{}", formula);
       }
       for (int trial = 0; trial < 2000; ++trial) {
         const Vec x = random.point(2);

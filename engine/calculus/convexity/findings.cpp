@@ -60,8 +60,10 @@ void Findings::onKink(const Site& site) {
 }
 
 bool Findings::climb() {
-  const auto search = [&](const Vec& best, double to) {
-    for (double stride = 0.07; stride > to && ball_.affords(); stride /= 2) {
+  // `best` is a witness in the result, which each better point replaces.
+  const auto search = [&](Vec& best, int halvings) {
+    for (int halving = 0; halving < halvings && ball_.affords(); ++halving) {
+      const double stride = std::ldexp(0.07, -halving);
       for (int moves = 0; moves < 8; ++moves) {
         const Vec start = best;
         for (int way = 0; way < 2 * ball_.dimension; ++way) {
@@ -71,9 +73,9 @@ bool Findings::climb() {
       }
     }
   };
-  search(result.lipschitzPoint, 1e-11);
+  search(result.lipschitzPoint, 33);
   if (result.rho == 0) return true;
-  search(result.rhoPoint, 1e-14);
+  search(result.rhoPoint, 43);
   return !singularAt(result.rhoPoint);
 }
 

@@ -1,6 +1,7 @@
 #include "engine/calculus/goldstein/grid.h"
 
 #include <algorithm>
+#include <map>
 
 #include "engine/calculus/goldstein/faces.h"
 #include "engine/calculus/goldstein/samples.h"

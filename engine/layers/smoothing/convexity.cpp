@@ -24,7 +24,7 @@ namespace {
 
 using namespace smoothing;
 
-const std::string choice = "subgradient";
+constexpr const char* choice = "subgradient";
 
 /// "ρ = 2" if the bound agrees to the digits shown, and otherwise what is known.
 std::string estimateTex(const std::string& name, double attained, std::optional<double> bound) {
