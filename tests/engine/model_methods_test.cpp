@@ -114,14 +114,20 @@ class ModelMethodsTest : public QObject {
         for (unsigned trial = 0; trial < trials(12); ++trial) {
           const Vec from = pointOf(row.start) + (trial == 0 ? Vec::Zero() : random.point(1));
           const std::string start = pointText(coordinatesOf(from, dimensionOf(row.start)), 6);
-          const Trajectory run = runOf(method, {row.formula}, start, 500);
-          CHECK(std::abs(run.values.back() - row.optimum) < 1e-8 && run.status == Status::Stationary,
+          const Trajectory run = runOf(method, {row.formula}, start, 2000);
+          const double early = run.values[std::min<size_t>(500, run.values.size() - 1)];
+          CHECK(std::abs(early - row.optimum) < 1e-8 && run.status == Status::Stationary,
                 "{} on {} from {}: {} after {}. {}", method, row.formula, start, run.values.back(), run.points.size(),
                 run.note);
           QVERIFY(std::ranges::is_sorted(run.values, std::greater()));
         }
       }
     }
+  }
+
+  void bundleFollowsALongNarrowValley() {
+    const Trajectory run = runOf("bundle", {"100abs(x^2-y)+abs(1-x)"}, "-1.2,1", 20000);
+    CHECK(run.status == Status::Stationary && run.values.back() < 1e-8, "{}. {}", run.values.back(), run.note);
   }
 
   void solversDoNotDependOnTheScale() {

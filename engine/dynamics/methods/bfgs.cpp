@@ -40,6 +40,7 @@ class Bfgs final : public StepperOf<Bfgs> {
     const double scale = std::max(largest(step.x), std::min(size_, length_));
     std::optional<Trial> found;
     if (lastMove_ > 1e-15 * scale) found = search(step, -inverse_ * gradient_);
+    if (found && !lowers(*found, step)) found.reset();
     for (const double share : {1e-14, 1e-11, 1e-8}) {
       if (found) break;
       found = restart(step, share * scale);
@@ -63,10 +64,19 @@ class Bfgs final : public StepperOf<Bfgs> {
   Trial trialAt(Step& step, const Vec& p, double t) const {
     const Vec point = step.x + t * p;
     try {
-      return {t, point, step.subgradientOf(*function_, point)};
+      // Within rounding of a kink the oracle gives the value on it, which could pass for a decrease.
+      const Vec gradient = step.subgradientOf(*function_, point).gradient;
+      return {t, point, {function_->value(point), gradient}};
     } catch (const DomainError&) {
       return {t, point, {infinity, Vec::Zero()}};
     }
+  }
+
+  /// By more than rounding.
+  [[nodiscard]] bool lowers(const Trial& trial, const Step& step) const {
+    std::vector<Rounded> values;
+    function_->evaluate(Site::at(step.x), {}, values);
+    return trial.found.value < step.value - values.back().error;
   }
 
   /// A point that meets both conditions, or else the farthest that lowers f enough.
@@ -114,10 +124,10 @@ class Bfgs final : public StepperOf<Bfgs> {
     });
     if (slope_ == 0) return {};
     const Vec own = std::exchange(gradient_, -slope_ * steepest.direction);
-    inverse_ = Mat::Identity() * (step.k == 0 ? 1 : std::max(lastMove_, radius) / slope_);
+    inverse_ = Mat::Identity() * (step.k == 0 ? 1 : length_ / slope_);
     std::optional<Trial> found = search(step, -inverse_ * gradient_);
     // A step that short stays among the kinks that were counted, and is no progress.
-    if (found && largest(found->point - step.x) > radius / 1e3) return found;
+    if (found && largest(found->point - step.x) > radius / 1e3 && lowers(*found, step)) return found;
     gradient_ = own;
     return {};
   }
@@ -179,7 +189,7 @@ Method bfgsMethod() {
       .title = "BFGS",
       .summary = "A quasi-Newton method with a weak Wolfe line search, which treats a kink as extreme curvature.",
       .settings = {{"armijo", "1e-4", "c₁: the share of the first slope that f must fall by.", {}, true},
-                   {"wolfe", "0.5", "c₂: the share of the first slope that may remain at the new point.", {}, true}},
+                   {"wolfe", "0.1", "c₂: the share of the first slope that may remain at the new point.", {}, true}},
       .stepper = Bfgs::make,
       .family = classicalFamily};
 }

@@ -133,8 +133,10 @@ class Bundle final : public StepperOf<Bundle> {
     });
     step.moveTo(p, lambda_);
     std::swap(bundle_.front(), bundle_.back());
-    // The minimizer of the parabola through f(x) and f(p) that has the predicted slope.
-    if (share > 0.5) lambda_ *= 0.5 / std::max(1 - share, 0.1);
+    // The minimizer of the parabola through f(x) and f(p) that has the predicted slope. If the cuts alone
+    // held the step back, a larger λ would change nothing, and would grow without end.
+    const bool heldByQuadratic = ((p - step.x) / lambda_).dot(p - step.x) > predicted / 4;
+    if (share > 0.5 && heldByQuadratic) lambda_ *= 0.5 / std::max(1 - share, 0.1);
   }
 
   void finish(Step& step, const CutMinimum& minimum, bool atEdge) const {
