@@ -1,4 +1,5 @@
 // Handles, phases, data and lessons, through real clicks.
+#include <QCheckBox>
 #include <QClipboard>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -14,6 +15,9 @@
 #include "tests/app/files.h"
 #include "tests/app/user.h"
 #include "views/export/script.h"
+#include "engine/basics/random.h"
+#include "engine/dynamics/method.h"
+#include "engine/layers/optional_layers.h"
 
 using namespace crease;
 
@@ -177,6 +181,45 @@ class TeachingTest : public QObject {
                   {[](QWidget& box) { User::click(*static_cast<QMessageBox&>(box).button(QMessageBox::Open)); }});
     QCOMPARE(user.scene().problem.formula, "|x|+7");
     QVERIFY(user.window.document().isModified() && Recovery::orphans().empty());
+  }
+
+  void aMonkeyLeavesASceneThatSavesAndUndoes() {
+    const Scene first = gallery().front().scene;
+    User user(first);
+    Random random{static_cast<std::uint64_t>(qEnvironmentVariableIntValue("CREASE_FIRST"))};
+    const auto any = [&](const auto& items) -> decltype(auto) { return items[random.below(static_cast<int>(items.size()))]; };
+    const auto somewhere = [&] {
+      const Canvas& canvas = user.window.canvas();
+      return canvas.mapTo(&user.window, QPoint(random.below(canvas.width()), random.below(canvas.height())));
+    };
+    const std::array formulas{"|x^2-1|", "|x|-y^2", "norm(x,y)+z", "1/(xy", "log(x)+a y", "max(x,y,z)-|x|", "sqrt(|x|)y", ""};
+    const std::array keys{Qt::Key_Space, Qt::Key_Left, Qt::Key_Right, Qt::Key_Home, Qt::Key_E, Qt::Key_1, Qt::Key_2, Qt::Key_4, Qt::Key_5, Qt::Key_R};
+    QWindow* window = user.window.windowHandle();
+    for (int move = 0; move < std::max(120, qEnvironmentVariableIntValue("CREASE_TRIALS")); ++move) {
+      switch (random.below(7)) {
+        case 0:
+          User::press(Qt::Key_L, Qt::ControlModifier);
+          User::enter(any(formulas));
+          break;
+        case 1:
+          if (auto* box = user.window.findChild<QCheckBox*>(QString::fromStdString("layer " + any(optionalLayers()).name))) box->click();
+          break;
+        case 2:
+          if (auto* start = user.window.findChild<QAction*>(QString::fromStdString("start " + any(methods()).name))) start->trigger();
+          break;
+        case 3: User::press(Qt::Key_Z, Qt::ControlModifier); break;
+        case 4: User::press(any(keys)); break;
+        default:
+          QTest::mousePress(window, Qt::LeftButton, {}, somewhere());
+          if (random.below(2) == 0) QTest::mouseMove(window, somewhere());
+          QTest::mouseRelease(window, Qt::LeftButton, {}, somewhere());
+      }
+      QTest::qWait(random.below(15));
+      QCOMPARE(toToml(sceneFromToml(toToml(user.scene()))), toToml(user.scene()));
+    }
+    while (user.window.document().canUndo()) User::press(Qt::Key_Z, Qt::ControlModifier);
+    user.settle();
+    QCOMPARE(studiedPart(user.scene(), false), studiedPart(first, false));
   }
 
   void thePictureCanBeCopied() {

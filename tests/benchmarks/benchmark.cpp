@@ -2,32 +2,19 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <random>
 
 #include "engine/calculus/formula_objective.h"
 #include "engine/dynamics/method.h"
 #include "engine/landscape/landscape.h"
 #include "engine/layers/ground.h"
 #include "engine/study/workbench.h"
+#include "tests/benchmarks/formulas.h"
+#include "engine/calculus/reading.h"
+#include "engine/geometry/critical.h"
+#include "engine/swarm/basins.h"
 
 namespace crease {
 namespace {
-
-const char* const valley = "(x-1)^2/4+|y-2x^2+1|";
-const char* const fiveTerms = "|x^2-y| + max(sin(2x), y/2, -1) + norm(x-1, y+1)/2 - min(|x|, |y|) + exp(-x^2-y^2)";
-
-/// A sum of kinks with seeded normals, each within `spread` of the origin.
-std::string kinks(int count, int dimension, double spread) {
-  std::mt19937 random(1);
-  const auto next = [&] { return static_cast<double>(random()) / 0x1p31 - 1; };
-  std::string formula = "0";
-  for (int kink = 0; kink < count; ++kink) {
-    formula += fmt::format("+abs({}", spread * next());
-    for (int axis = 0; axis < dimension; ++axis) formula += fmt::format("{:+}*{}", next(), "xyz"[axis]);
-    formula += ")";
-  }
-  return formula;
-}
 
 void report(std::string_view job, const std::function<std::string()>& work) {
   using Clock = std::chrono::steady_clock;
@@ -39,12 +26,12 @@ void report(std::string_view job, const std::function<std::string()>& work) {
     remark = work();
     best = std::min(best, std::chrono::duration<double, std::milli>(Clock::now() - start).count());
   }
-  fmt::print("{:<52}{:>10.3f} ms  {}\n", job, best, remark);
+  fmt::print("{:<60}{:>10.3f} ms  {}\n", job, best, remark);
 }
 
 void field(std::string_view name, const std::string& formula) {
   const auto objective = compile(parseFormula(formula), {}, 2);
-  Field grid{.box = Scene().box, .counts = {1024, 1024, 1}, .withGradient = true};
+  Field grid{.box = Scene().region(2), .counts = {1024, 1024, 1}, .withGradient = true};
   report(fmt::format("field, 1024 x 1024: {}", name), [&] { return objective->sample(grid), ""; });
 }
 
@@ -75,6 +62,30 @@ void picture(std::string_view name, const std::string& formula) {
   }
 }
 
+void table(int rows) {
+  const DataSource data{"", {{"a", "normal(0, 1)"}, {"b", "a/2 + 1 + outlier(0.2, 3)"}}, rows};
+  report(fmt::format("table of {} rows: reading, and 1,000 stochastic steps", rows), [&] {
+    const auto problem = std::make_shared<Problem>(Reading({.formula = "mean(|ax+y-b|)", .data = data}).compile({}));
+    Budget budget;
+    return runMethod(findMethod("stochastic"), {problem, Vec::Zero(), 1000}, budget), "";
+  });
+}
+
+void search(std::string_view name, const std::string& formula) {
+  const auto problem = std::make_shared<Problem>(Reading({formula}).compile({}));
+  const Box box = Scene().region(problem->dimension);
+  report(fmt::format("critical points: {}", name), [&] {
+    Budget budget(2e9);
+    return fmt::format("{} points", findCritical(*problem, box, budget).points.size());
+  });
+  report(fmt::format("basins of 4,096 starts, 1,000 steps: {}", name), [&] {
+    Budget budget(2e9);
+    const Flock flock(findMethod("subgradient"), {problem, Vec::Zero(), 1000});
+    const std::vector<Vec> starts = cellCentres(box, problem->dimension == 2 ? 64 : 16);
+    return fmt::format("{} limits", basinsOf(flock, *problem, box, starts, budget).limits.size());
+  });
+}
+
 void benchmark() {
   field("the valley", valley);
   field("five terms", fiveTerms);
@@ -89,7 +100,11 @@ void benchmark() {
   run("the valley to t = 20", valley, "flow", 0, 20);
   run("five terms to t = 20", fiveTerms, "flow", 0, 20);
   run("200 kinks to rest", kinks(200, 2, 1), "flow", 0, 20);
-  picture("the valley", valley);
+  table(1000);
+ table(10'000);
+ search("five terms", fiveTerms);
+ search("3 variables", inSpace);
+ picture("the valley", valley);
   picture("five terms", fiveTerms);
   picture("1/(xy)", "1/(xy)");
   picture("200 kinks", kinks(200, 2, 1));

@@ -2,6 +2,11 @@
 #include "engine/landscape/landscape.h"
 #include "engine/study/workbench.h"
 #include "tests/engine/support.h"
+#include "engine/layers/optional_layers.h"
+#include "engine/scene/gallery.h"
+#include "engine/scene/scene_file.h"
+#include "engine/formula/table.h"
+#include "engine/layers/shown_run.h"
 
 using namespace crease;
 using namespace crease::testing;
@@ -10,7 +15,7 @@ namespace {
 
 /// Any operation on any other, with poles, holes, jumps and overflow.
 std::string wild(RandomFormulas& random, int depth) {
-  const std::array leaves{"x", "y", "x", "y", "(x-y)", "(x+0.3)", "(xy)", "0", "1", "(-2)", "1e-9", "1e9"};
+ const std::array leaves{"x", "y", "x", "y", "(x-y)", "(x+0.3)", "(xy)", "0", "1", "(-2)", "1e-9", "1e9"};
   if (depth == 0) return leaves.at(random.whole(0, leaves.size() - 1));
   const std::array forms{"({0}+{1})",     "({0}-{1})",         "({0}*{1})",      "({0}/{1})",     "({0})^({1})",
                          "({0})^2",       "abs({0})^1.5",      "abs({0})",       "max({0},{1})",  "min({0},{1})",
@@ -33,6 +38,46 @@ bool finite(const Mark& mark) {
     return finite(track->points) && std::ranges::is_sorted(track->times);
   if (const auto* set = std::get_if<ConvexSet>(&mark.shape)) return !set->vertices.empty() && finite(set->vertices);
   return true;
+}
+
+/// The same in so many variables.
+std::string wildIn(RandomFormulas& random, int dimension) {
+  std::string formula;
+  for (const char letter : wild(random, random.whole(1, 3)))
+    formula += letter != 'y' ? letter : "xyz"[dimension == 3 ? random.whole(1, 2) : dimension - 1];
+  return formula;
+}
+
+/// The text with a few slips: letters lost, doubled, swapped or made up.
+std::string mangled(std::string text, RandomFormulas& random) {
+  const std::string_view odd = "()[]{}|,;=<>^_\\'\"\n\t#.-+*/e019xykg \xE2\xFF";
+  for (int slips = random.whole(1, 4); slips > 0 && !text.empty(); --slips) {
+    const auto place = [&] { return static_cast<size_t>(random.whole(0, static_cast<int>(text.size()) - 1)); };
+    const size_t at = place();
+    const size_t other = place();
+    switch (random.whole(0, 3)) {
+      case 0: text.erase(at, random.whole(1, 5)); break;
+      case 1: text.insert(at, text.substr(other, random.whole(1, 30))); break;
+      case 2: std::swap(text[at], text[other]); break;
+      default: text.insert(at, 1, odd[random.whole(0, static_cast<int>(odd.size()) - 1)]);
+    }
+  }
+  return text;
+}
+
+Scene wildScene(unsigned seed) {
+  const int dimension = 1 + static_cast<int>(seed % 7 % 3);
+  RandomFormulas random(seed, dimension);
+  const auto somewhere = [&] { return coordinatesOf(random.whole(0, 2) == 0 ? Vec::Zero() : random.point(2), dimension); };
+  Scene scene{.problem = {.formula = wildIn(random, dimension), .variables = dimension}, .probe = somewhere()};
+  const Method& method = methods()[seed % methods().size()];
+  scene.runs = {{.method = method.name, .from = somewhere(), .steps = 6, .time = 1}};
+  if (method.name == "dca" || random.whole(0, 9) == 0) scene.problem.minus = "|x|";
+  if (method.name == "riemannian" || random.whole(0, 9) == 0) scene.problem.subjectTo = {random.curved() + " <= 3"};
+  if (method.name == "descent-ascent" && dimension > 1) scene.problem.maxOver = "y";
+  for (int count = 0; count < 3; ++count)
+    scene.layers.insert(optionalLayers()[random.whole(0, static_cast<int>(optionalLayers().size()) - 1)].name);
+  return scene;
 }
 
 }  // namespace
@@ -60,6 +105,36 @@ class RobustnessTest : public QObject {
         for (const Mark& mark : *layer) CHECK(finite(mark), "{} of {} from {}", mark.id, formula, pointText(start, 17));
       }
     }
+  }
+
+  static void anyMethodAndLayerSurviveAnyFormula() {
+    for (unsigned seed = qEnvironmentVariableIntValue("CREASE_FIRST"); seed < trials(150); ++seed) {
+      const Scene scene = wildScene(seed);
+      if (qEnvironmentVariableIsSet("CREASE_FIRST")) qWarning("%u\n%s", seed, toToml(scene).c_str());
+      const Results results = Workbench().study(scene, {200, 100}, Effort::Quick);
+      CHECK(!results.error, "{}", toToml(scene));
+      for (const auto& run : results.runs) CHECK(finite(run->trajectory->points), "{}", toToml(scene));
+    }
+  }
+
+  static void readersRefuseOrAcceptAnyText() {
+    const auto problem = problemOf({"|x| + y^2"});
+    int accepted = 0;
+    for (unsigned seed = 0; seed < 10 * trials(150); ++seed) {
+      RandomFormulas random(seed, 2);
+      const auto read = [&](const std::string& text, const auto& reader) {
+        accepted += refusal([&] { reader(mangled(text, random)); }) == "accepted" ? 1 : 0;
+      };
+      read("u = \\frac{x^2}{2}; ||u|-1| + \\max\\{y, 2e-3\\} + if(x < y, 1, 1)", [](const std::string& text) { problemOf({text}); });
+      read("-1 <= |x| + y < 2", [](const std::string& text) { problemOf({.formula = "x", .subjectTo = {text}}); });
+      read("Title\na;B\n1,5;2\n\n3;4e1\n", [](const std::string& text) { problemOf({.formula = "mean(ax-b)", .data = {text}}); });
+      read("m = 0.9m + g/norm(g); x = prox(x - step*m, 0.1)", [&](const std::string& text) {
+        Budget budget(1e5);
+        runMethod(findMethod("custom"), {problem, Vec(1, 1, 0), 2, 0, {{"rule", text}}}, budget);
+      });
+      read(std::string(lessonFiles()[seed % lessonFiles().size()].text), [](const std::string& text) { toToml(sceneFromToml(text)); });
+    }
+    QVERIFY(accepted > 100 && accepted < 40 * static_cast<int>(trials(150)));
   }
 };
 

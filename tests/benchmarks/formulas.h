@@ -1,0 +1,28 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <random>
+#include <string>
+
+namespace crease {
+
+constexpr const char* valley = "(x-1)^2/4+|y-2x^2+1|";
+constexpr const char* fiveTerms = "|x^2-y| + max(sin(2x), y/2, -1) + norm(x-1, y+1)/2 - min(|x|, |y|) + exp(-x^2-y^2)";
+
+constexpr const char* inSpace = "|x^2+y^2-1| + |z-xy| + x/4";
+
+/// A sum of kinks with seeded normals, each within `spread` of the origin.
+inline std::string kinks(int count, int dimension, double spread) {
+  std::mt19937 random(1);
+  const auto next = [&] { return static_cast<double>(random()) / 0x1p31 - 1; };
+  std::string formula = "0";
+  for (int kink = 0; kink < count; ++kink) {
+    formula += fmt::format("+abs({}", spread * next());
+    for (int axis = 0; axis < dimension; ++axis) formula += fmt::format("{:+}*{}", next(), "xyz"[axis]);
+    formula += ")";
+  }
+  return formula;
+}
+
+}  // namespace crease
