@@ -61,7 +61,8 @@ bool Joined::inside(const Enclosure& enclosure) const {
 }
 
 const Branches& Joined::branchesOf(const Member& member, const Branches& branches) const {
-  if (branches.empty()) return branches;
+  branches_.clear();
+  if (branches.empty()) return branches_;
   const auto first = branches.begin() + member.firstSeam;
   branches_.assign(first, first + std::ssize(member.objective->seams()));
   return branches_;

@@ -113,7 +113,7 @@ std::optional<Vec> stepWith(unsigned tight, std::vector<Cut>& cuts, const Mat& i
   for (int rest = count; rest < maxDimension; ++rest) gram(rest, rest) = 1;
   if (!(gram.determinant() > 1e-12 * gram.diagonal().prod())) return {};
   const Vec multipliers = gram.inverse() * (levels + normals.transpose() * inverse * pull);
-  const Vec step = inverse * (pull - normals * multipliers);
+  Vec step = inverse * (pull - normals * multipliers);
   const double slack = 1e-13 * (largest(pull) + largest(step));
   count = 0;
   for (size_t at = 0; at < cuts.size(); ++at) {

@@ -10,24 +10,24 @@ namespace {
 
 using Stages = Eigen::Matrix<double, 9, 1>;
 
-const double root = std::sqrt(6.0);
-const Vec nodes((4 - root) / 10, (4 + root) / 10, 1);
+Vec radauNodes() { return {(4 - std::sqrt(6.0)) / 10, (4 + std::sqrt(6.0)) / 10, 1}; }
 
 /// From the moves to the three nodes to the slopes there of the cubic through them.
-const Mat differentiation = [] {
+Mat differentiationAt(const Vec& nodes) {
   Mat values;
   Mat slopes;
   for (int order = 1; order <= 3; ++order) {
     values.col(order - 1) = nodes.array().pow(order);
     slopes.col(order - 1) = order * nodes.array().pow(order - 1);
   }
-  return Mat(slopes * values.inverse());
-}();
+  return slopes * values.inverse();
+}
 
 /// The cubic whose slope at each node is the field's. Its end velocity is free of the field's stiff rounding.
 Step collocate(const VectorField& field, const Jacobian& jacobian, const Step& from, double duration,
                const Vec& allowed) {
-  Mat moves = duration * from.velocity * nodes.transpose();
+  static const Mat differentiation = differentiationAt(radauNodes());
+  Mat moves = duration * from.velocity * radauNodes().transpose();
   double previous = infinity;
   for (int iteration = 0; iteration < 12 && moves.allFinite(); ++iteration) {
     Mat defects = -moves * differentiation.transpose();
