@@ -78,13 +78,15 @@ RayMinimum minimizeAlong(const Objective& objective, const Vec& from, const Vec&
   RaySearch ray(objective, from, direction, budget);
   double near = 0;
   double far = std::max(length / 1024, 8 * Rounded::unit * largest(from));
-  for (; ray.fallsAt(far); far *= far < 4 * length ? 1.25 : 2) {
+  while (ray.fallsAt(far)) {
     if (far > 1e30 * (length + largest(from))) return {infinity, Site::at(from)};
     near = far;
+    far *= far < 4 * length ? 1.25 : 2;
   }
   if (objective.value(ray.at(far)) == -infinity) return {infinity, Site::at(from)};
-  for (double middle = (near + far) / 2; near < middle && middle < far; middle = (near + far) / 2) {
-    if (ray.at(near) == ray.at(far) || ray.at(middle) == from) break;
+  while (true) {
+    const double middle = (near + far) / 2;
+    if (middle <= near || middle >= far || ray.at(near) == ray.at(far) || ray.at(middle) == from) break;
     (ray.fallsAt(middle) ? near : far) = middle;
   }
   const double distance = objective.value(ray.at(far)) <= objective.value(ray.at(near)) ? far : near;

@@ -60,7 +60,7 @@ std::optional<Vec> byNewton(const Objective& model, const Vec& centre, double la
     if (!step.allFinite()) return {};
     if (largest(step) <= 1e-11 * std::max(largest(point), largest(centre))) {
       // A step is also short next to a cone's tip, where the curvature is huge and changes fast.
-      const Vec end = point + step;
+      Vec end = point + step;
       const Vec aside = end + 1e-9 * (end - centre);
       const bool smooth = (model.hessian(aside, {}) + Mat::Identity() / lambda).isApprox(curvature, 1e-3);
       const double noise = 64 * epsilon * largest(curvature.cwiseAbs() * (point.cwiseAbs() + centre.cwiseAbs()));
@@ -68,9 +68,10 @@ std::optional<Vec> byNewton(const Objective& model, const Vec& centre, double la
       return end;
     }
     Subgradient next = probe(point + step);
-    for (; !(next.value < here.value || next.gradient.dot(step) <= -0.01 * here.gradient.dot(step)) && halvings < 60;
-         ++halvings)
-      next = probe(point + (step /= 2));
+    const auto accepted = [&] {
+      return next.value < here.value || next.gradient.dot(step) <= -0.01 * here.gradient.dot(step);
+    };
+    for (; !accepted() && halvings < 60; ++halvings) next = probe(point + (step /= 2));
     point += step;
     here = next;
   }

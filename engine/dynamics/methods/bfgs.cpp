@@ -91,7 +91,8 @@ class Bfgs final : public StepperOf<Bfgs> {
     std::optional<Trial> best;
     double lo = 0;
     double hi = infinity;
-    for (double t = 1; lo < t && t < hi; t = std::isinf(hi) ? 2 * t : (lo + hi) / 2) {
+    double t = 1;
+    while (lo < t && t < hi) {
       const Trial trial = trialAt(step, p, t);
       if (largest(trial.point - step.x) <= Rounded::unit * std::min(size_, length_) / 16 && t < 1) break;
       const double needed = step.value + armijo_ * t * slope;
@@ -108,6 +109,7 @@ class Bfgs final : public StepperOf<Bfgs> {
         phase.dots(Role::Sample, {trial.point}, "x + tp").glyph = Glyph::Cross;
       });
       (tooLong ? hi : lo) = t;
+      t = std::isinf(hi) ? 2 * t : (lo + hi) / 2;
       if (best && (outgrown(largest(best->point), largest(step.x)) || outgrown(best->found.value, step.value))) break;
     }
     return best;

@@ -105,7 +105,7 @@ class Bundle final : public StepperOf<Bundle> {
 
   std::optional<Subgradient> tryAt(Step& step, const Vec& p) const {
     try {
-      const Subgradient found = step.subgradientOf(*function_, p);
+      Subgradient found = step.subgradientOf(*function_, p);
       step.tell(3, [&](Phase& phase) {
         phase.say("f(p) = #,\\quad g = #", found.value, found.gradient);
         phase.dots(Role::Sample, {p}, "f(p)");
