@@ -108,7 +108,7 @@ void sharpRate(Subject& subject, Report& report) {
 }  // namespace
 
 std::vector<Guarantee> classicalGuarantees() {
-  return {{"convex", "Rate for convex functions", R"(\min_{i ≤ k} f(x_{i}) − \min f ≤ (R^{2} + L^{2}Σα^{2}) / 2Σα)",
+  return {{"convex", "Rate for convex functions", R"(\min_{i ≤ k} f(x_{i}) − \min f ≤ (R^{2} + L^{2}Σα^{2}) / (2Σα))",
            R"(\text{best }f − \min f)", convexRate},
           {"smooth", "Rate for smooth functions", R"(\min_{i ≤ k} ‖∇f(x_{i})‖ ≤ \sqrt{2Δ / Σα})", R"(\text{best }‖∇f‖)",
            smoothRate},

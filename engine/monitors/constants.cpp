@@ -17,7 +17,7 @@ namespace crease::monitors {
 namespace {
 
 /// A proved bound is used in place of an estimate unless it is larger by more than this factor.
-constexpr double worthProof = 1.25;
+constexpr double worthProof = 1.05;
 constexpr int searchPoints = 250;
 constexpr int mostRows = 64;
 

@@ -66,7 +66,7 @@ Count countSteps(Subject& subject, Report& report) {
 void steps(Subject& subject, Report& report) {
   if (subject.method.continuous) throw Unmet("the flow has no steps");
   report.measured = tabulate(subject.last + 1, [](int k) { return k; });
-  if (subject.method.name == "ingd") report.statement = R"(\text{steps} ≤ 4Δ/δε)";
+  if (subject.method.name == "ingd") report.statement = R"(\text{steps} ≤ 4Δ/(δε))";
   const double most = countSteps(subject, report).steps;
   report.promise([&](int) { return most; });
 }
@@ -77,7 +77,7 @@ void calls(Subject& subject, Report& report) {
   const std::vector<double>& made = subject.run.calls;
   if (std::ssize(made) <= subject.last) throw Unmet("the run asks no oracle");
   report.measured = tabulate(subject.last + 1, [&](int k) { return made[k]; });
-  if (subject.method.name == "goldstein") report.statement = R"(\text{Goldstein sets} ≤ Δ/δε + 1)";
+  if (subject.method.name == "goldstein") report.statement = R"(\text{Goldstein sets} ≤ Δ/(δε) + 1)";
   const Count count = countSteps(subject, report);
   double most = std::floor(count.steps) + 1;
   if (subject.method.name == "ingd") {
@@ -95,9 +95,9 @@ std::vector<Guarantee> goldsteinGuarantees() {
   return {
       {"goldstein-descent", "Goldstein's uniform decrease",
        R"(f(x) − f(x − δg/‖g‖) ≥ δ‖g‖\text{ for the shortest }g ∈ ∂_{δ}f(x))", R"(\text{drop in }f)", uniformDecrease},
-      {"goldstein-steps", "Steps to a (δ, ε)-stationary point", R"(\text{steps} ≤ Δ/δε)", R"(\text{steps})", steps},
+      {"goldstein-steps", "Steps to a (δ, ε)-stationary point", R"(\text{steps} ≤ Δ/(δε))", R"(\text{steps})", steps},
       {"oracle-calls", "Oracle calls to a (δ, ε)-stationary point",
-       R"(\text{calls} ≤ 2N(⌈64L^{2}/ε^{2}⌉ + 1)⌈2\log(N/γ)⌉,\quad N = ⌊4Δ/δε⌋ + 1)", R"(\text{calls})", calls}};
+       R"(\text{calls} ≤ 2N(⌈64L^{2}/ε^{2}⌉ + 1)⌈2\log(N/γ)⌉,\quad N = ⌊4Δ/(δε)⌋ + 1)", R"(\text{calls})", calls}};
 }
 
 }  // namespace crease::monitors

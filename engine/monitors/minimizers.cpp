@@ -64,6 +64,7 @@ double Minimizers::cost() const {
 
 /// Polyak's steps, which near X* go along its normal.
 std::optional<Vec> Minimizers::settled(Vec point) const {
+  const double first = subject_.f.value(point) - value_;
   for (int step = 0; step < mostSettlingSteps && point.allFinite(); ++step) {
     const double gap = subject_.f.value(point) - value_;
     if (std::isnan(gap)) return {};
@@ -71,6 +72,8 @@ std::optional<Vec> Minimizers::settled(Vec point) const {
       return isFeasible(subject_.problem.constraints, point) ? std::optional(point) : std::nullopt;
     try {
       const Vec gradient = subject_.f.subgradient(point).gradient;
+      // Within rounding of a plateau's edge, the subgradient may be the plateau's.
+      if (gradient.isZero(0) && step > 0 && gap < 1e-6 * first) return point;
       const Vec move = gap / gradient.squaredNorm() * gradient;
       if (largest(move) < 1e-15 * largest(region_.size())) return point - move;
       point -= move;

@@ -31,12 +31,13 @@ class Sides {
       : parameters_(problem.parameters), changing_(changingNames(problem.dimension)) {
     Vocabulary vocabulary{.names = changing_};
     for (const auto& [name, value] : parameters_) vocabulary.names.push_back(name);
+    if (text.find(';') != std::string::npos) throw InputError("Write it as one formula, without definitions.");
     bool compares = false;
     const auto read = [&](const std::string& side) {
       Formula formula = parseWith(side, vocabulary);
       for (const Parameter& used : formula.parameters) {
         if (std::ranges::count(vocabulary.names, used.name) == 0)
-          throw InputError(unknownName("name", used.name, vocabulary.names), used.place);
+          throw InputError(unknownName("name", used.name, vocabulary.names));
       }
       return formula;
     };
@@ -103,10 +104,19 @@ class Sides {
   std::vector<Tape> tapes_;
 };
 
+/// An error's place is in this text, and must not be taken for one in f's.
+Sides sidesOf(const std::string& text, const Problem& problem) {
+  try {
+    return {text, problem};
+  } catch (const InputError& error) {
+    throw InputError(error.what());
+  }
+}
+
 }  // namespace
 
 Report watchOwn(const std::string& text, Subject& subject) {
-  const Sides sides(text, subject.problem);
+  const Sides sides = sidesOf(text, subject.problem);
   const Report blank{.title = "Your own monitor",
                      .statement = sides.statement,
                      .up = sides.up,

@@ -1,5 +1,7 @@
 #include "engine/monitors/quantities.h"
 
+#include <fmt/format.h>
+
 #include "engine/calculus/envelope.h"
 #include "engine/calculus/goldstein.h"
 #include "engine/geometry/local_geometry.h"
@@ -25,15 +27,12 @@ Gauge gap(Subject& subject) {
 }
 
 Gauge slope(Subject& subject) {
-  return {
-      100 * subject.f.cost() + 1000, [&subject](int k, Trial&) {
-        // The flow and proximal steps are computed to lie on kinks.
-        const Vec& point = subject.run.points[k];
-        const Site site = subject.method.continuous ? computedSite(point) : Site::at(point);
-        const std::span<const Constraint> constraints = subject.problem.constraints;
-        if (!isFeasible(constraints, point)) return undefined;
-        return minNormOver(subject.f, constraints, constraints.empty() ? site : computedSite(point)).point.stableNorm();
-      }};
+  return {100 * subject.f.cost() + 1000, [&subject](int k, Trial&) {
+            const Vec& point = subject.run.points[k];
+            if (!isFeasible(subject.problem.constraints, point)) return undefined;
+            // The flow and proximal steps reach a curved kink only to a few ulps.
+            return minNormOver(subject.f, subject.problem.constraints, computedSite(point)).point.stableNorm();
+          }};
 }
 
 Gauge goldstein(Subject& subject) {
@@ -117,7 +116,11 @@ void measureNamed(std::string_view name, Subject& subject, Report& report) {
 }
 
 Report watch(const Quantity& quantity, Subject& subject) {
-  return complete({.title = quantity.title, .up = quantity.tex, .logarithmic = quantity.logarithmic},
+  std::string title = quantity.title;
+  for (const auto& [symbol, scale] : {std::pair("δ", subject.around.delta), std::pair("λ", subject.around.lambda)}) {
+    if (quantity.tex.find(symbol) != std::string::npos) title += fmt::format(", {} = {:.3g}", symbol, scale);
+  }
+  return complete({.title = title, .up = quantity.tex, .logarithmic = quantity.logarithmic},
                   [&](Report& report) { measureNamed(quantity.name, subject, report); });
 }
 

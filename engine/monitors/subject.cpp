@@ -82,7 +82,7 @@ double Subject::rounding() const {
 std::string Subject::pointText(const Vec& point) const {
   Vec shown = point;
   for (double& coordinate : shown)
-    coordinate = std::abs(coordinate) < 1e-9 * largest(around.box.size()) ? 0 : coordinate;
+    coordinate = std::abs(coordinate) < 1e-5 * largest(around.box.size()) ? 0 : coordinate;
   return problem.dimension == 1 ? roundedText(shown.x(), 3)
                                 : crease::pointText(coordinatesOf(shown, problem.dimension), 3);
 }

@@ -116,7 +116,7 @@ void rate(Subject& subject, Report& report) {
   const Measured found = measureEnvelope(subject, report, subject.last + 1, slope);
   const Steps steps = subgradientSteps(subject);
   const std::vector<double> time = partialSums(subject.last + 1, [&](int k) { return steps.alpha[k]; });
-  report.asides.push_back({"slope of the envelope", "‖∇f_{λ}(x_{k})‖", report.measured});
+
   report.measured = weightedMean(report.measured, time);
   const std::vector<double> moments = secondMoments(subject, steps, found.region, report);
   const Minimizers minimizers(subject, found.region);
@@ -135,10 +135,11 @@ std::vector<Guarantee> weaklyConvexGuarantees() {
   return {{"alignment", "Subgradients align with the envelope",
            R"(⟨v, ∇f_{λ}⟩ ≥ \tfrac{1}{2}(1 − λρ)‖∇f_{λ}‖^{2}\text{ for all }v ∈ ∂f)", "⟨v, ∇f_{λ}⟩", alignment},
           {"envelope-descent", "The envelope almost descends",
-           R"(f_{λ}(x_{k+1}) − f_{λ}(x_{k}) ≤ −\tfrac{1}{2}α(1 − λρ)‖∇f_{λ}‖^{2} + α^{2}L^{2}/2λ)",
+           R"(f_{λ}(x_{k+1}) − f_{λ}(x_{k}) ≤ −\tfrac{1}{2}α(1 − λρ)‖∇f_{λ}‖^{2} + α^{2}L^{2}/(2λ))",
            R"(\text{change in }f_{λ})", descent},
           {"envelope-rate", "Rate for weakly convex functions",
-           R"(Σα‖∇f_{λ}‖^{2} / Σα ≤ (2Δ_{λ} + L^{2}Σα^{2}/λ) / ((1 − λρ)Σα))", R"(\text{r.m.s. }‖∇f_{λ}‖)", rate}};
+           R"(\sqrt{\frac{Σα‖∇f_{λ}‖^{2}}{Σα}} ≤ \sqrt{\frac{2Δ_{λ} + L^{2}Σα^{2}/λ}{(1 − λρ)Σα}})",
+           R"(\text{r.m.s. }‖∇f_{λ}‖)", rate}};
 }
 
 }  // namespace crease::monitors

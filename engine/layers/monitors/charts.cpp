@@ -14,7 +14,7 @@ namespace {
 /// A longer curve keeps only the lowest and the highest point of each of about so many stretches.
 constexpr size_t mostStretches = 3000;
 constexpr size_t mostDots = 80;
-constexpr size_t mostCrosses = 300;
+constexpr double mostCrosses = 40;
 
 /// The points of a curve that can be drawn. No peak is lost, and the early points all stay.
 std::vector<Vec> curveOf(const ShownRun& run, const std::vector<int>& at, const std::vector<double>& values) {
@@ -48,14 +48,12 @@ Track trackOf(const ShownRun& run, std::vector<Vec> points) {
 struct Span {
   double least = infinity;  ///< Of the positive values.
   double most = 0;
-  bool zero = false;
   bool negative = false;
 
   void add(const std::vector<double>& values) {
     for (const double value : values) {
       if (value > 0) least = std::min(least, value);
       most = std::fmax(most, value);
-      zero = zero || value == 0;
       negative = negative || value < 0;
     }
   }
@@ -72,12 +70,21 @@ Plot plotOf(const std::vector<Watched>& all) {
     for (const Aside& aside : report.asides) span.add(aside.series.values);
     length = std::max(length, run->positions.back());
   }
-  const bool logarithmic = first.logarithmic && !span.negative && span.most > 30 * span.least;
-  return {.title = first.title,
-          .up = first.up,
-          .logAcross = logarithmic && first.powerLaw && length >= 200,
-          .logUp = logarithmic,
-          .timed = true};
+  const bool size = first.logarithmic && !span.negative && span.most > 0;
+  const bool rate = size && first.powerLaw && length >= 200;
+  Plot plot{.title = first.title,
+            .up = first.up,
+            .logAcross = rate,
+            .logUp = rate || (size && span.most > 30 * span.least),
+            .timed = true};
+  // Whether a size tends to zero shows only if zero does.
+  if (size && !plot.logUp) plot.bounds = Box{Vec(0, -0.05 * span.most, 0), Vec(length, 1.15 * span.most, 0)};
+  // Room above the bound, so that its label does not fall on the measured curve.
+  if (plot.logUp && !first.bound.empty() && span.most > span.least) {
+    const double share = std::pow(span.most, 0.05) / std::pow(span.least, 0.05);
+    plot.bounds = Box{Vec(1, span.least / share, 0), Vec(length, span.most * std::pow(share, 6), 0)};
+  }
+  return plot;
 }
 
 std::string whenText(const ShownRun& run, int k) {
@@ -97,17 +104,18 @@ std::string zerosText(const Watched& watched) {
 
 std::string verdictText(const Watched& watched) {
   const Report& report = watched.report;
-  if (report.pending) return "computing…";
-  if (!report.unmet.empty()) return "does not apply: " + report.unmet;
+  if (report.pending) return "Computing…";
+  if (!report.unmet.empty()) return "Does not apply: " + report.unmet;
   if (report.bound.empty()) return {};
   const std::vector<int> excesses = report.excesses();
   const std::string count = fmt::format("{} of {} points", excesses.size(), report.bound.size());
   if (report.force == Force::InExpectation)
-    return "holds in expectation; this one run " + (excesses.empty() ? "stays within it" : "is beyond it at " + count);
+    return "A bound in expectation. This one run " +
+           (excesses.empty() ? "stays within it" : "is beyond it at " + count);
   if (excesses.empty())
-    return report.force == Force::WithProbability ? "holds, as it does with probability 1 − γ" : "holds";
-  if (report.force == Force::Subsampled) return "undecided, since steps were left out";
-  return fmt::format("violated at {}, first at {}", count,
+    return report.force == Force::WithProbability ? "It holds, as it must with probability 1 − γ" : "It holds";
+  if (report.force == Force::Subsampled) return "Undecided, since steps were left out";
+  return fmt::format("Violated at {}, first at {}", count,
                      whenText(*watched.run, report.measured.at[excesses.front()]));
 }
 
@@ -120,7 +128,7 @@ std::string sourcesText(const Report& report) {
     }
     if (!symbols.empty()) parts.push_back(fmt::format("{} {}", fmt::join(symbols, ", "), word));
   }
-  return parts.empty() ? "" : fmt::format("({})", fmt::join(parts, "; "));
+  return parts.empty() ? "" : fmt::format("({}).", fmt::join(parts, "; "));
 }
 
 std::string joined(std::vector<std::string> parts, std::string_view separator) {
@@ -152,9 +160,11 @@ void addCurves(const std::string& name, const Watched& watched, const Plot& plot
   const std::vector<int> excesses = report.decisive() ? report.excesses() : std::vector<int>();
   if (excesses.empty()) return;
   Dots crosses{.glyph = Glyph::Cross};
-  for (size_t at = 0; at < excesses.size(); at += excesses.size() / mostCrosses + 1)
-    crosses.points.emplace_back(run.positions[report.measured.at[excesses[at]]], report.measured.values[excesses[at]],
-                                0);
+  for (const int at : excesses) {
+    const double position = run.positions[report.measured.at[at]];
+    if (crosses.points.empty() || position >= crosses.points.back().x() + run.positions.back() / mostCrosses)
+      crosses.points.emplace_back(position, report.measured.values[at], 0);
+  }
   marks.push_back({"violated", onTimeline, Role::Warning, Label{Vec(crosses.points.front().x(), 0, 0), "violated"}});
   add("violations", Role::Warning, std::move(crosses));
 }
@@ -184,7 +194,13 @@ std::vector<Watched> watchAll(const LayerQuery& query, const std::function<Repor
   std::vector<Watched> all;
   for (const auto& run : query.runs) {
     withSubject(query, *run, [&](Subject& subject) { all.push_back({run.get(), watch(subject)}); });
-    coarse = coarse || all.back().report.pending || query.budget.spent();
+    Report& report = all.back().report;
+    // A preview's searches may have been cut short, so it accuses no theorem.
+    if (query.quick && query.budget.spent() && !report.excesses().empty()) {
+      report.pending = true;
+      report.bound.clear();
+    }
+    coarse = coarse || report.pending || query.budget.spent();
     query.budget = whole;
   }
   if (coarse && query.quick) query.budget.spend(probeOperations);
