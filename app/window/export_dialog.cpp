@@ -8,7 +8,7 @@
 
 #include "app/window/controls.h"
 #include "app/window/dialogs.h"
-#include "engine/layers/optional_layers.h"
+#include "app/window/layer_list.h"
 #include "views/export/formats.h"
 #include "views/export/script.h"
 #include "views/page/page_board.h"
@@ -103,9 +103,8 @@ class ExportDialog final : public QDialog {
     play_->offer("The steps", "steps");
     play_->offer("The phases of each step", "phases");
     play_->offer("Nothing", "none");
-    std::set<std::string> sliders(results_.parameters.begin(), results_.parameters.end());
-    for (const std::string& layer : scene_.layers)
-      sliders.insert(findLayer(layer).scales.begin(), findLayer(layer).scales.end());
+    std::vector<std::string> sliders = scalesInUse(scene_);
+    sliders.insert(sliders.begin(), results_.parameters.begin(), results_.parameters.end());
     for (Choice* list : {sweep_, slider_}) {
       list->offer("None", "");
       for (const std::string& name : sliders) list->offer(qText(name), name);

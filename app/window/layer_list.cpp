@@ -5,6 +5,12 @@
 
 namespace crease {
 
+std::vector<std::string> scalesInUse(const Scene& scene) {
+  std::set<std::string> scales;
+  for (const std::string& name : scene.layers) scales.insert(findLayer(name).scales.begin(), findLayer(name).scales.end());
+  return {scales.begin(), scales.end()};
+}
+
 void switchLayer(Document& document, const std::string& name, bool on) {
   document.edit([&](Scene& scene) {
     scene.layers.erase(name);
@@ -45,7 +51,6 @@ LayerList::Row LayerList::rowOf(Document& document, const OptionalLayer& layer, 
 
 void LayerList::display(const Scene& scene) {
   const bool recolour = std::exchange(theme_, scene.theme) != scene.theme;
-  std::set<std::string> scales;
   std::map<Fold*, int> counts;
   for (const Row& row : rows_) {
     const bool on = scene.layers.contains(row.layer->name);
@@ -54,12 +59,10 @@ void LayerList::display(const Scene& scene) {
       row.box->setIcon(symbolIcon(Symbol::Run, Style{&themeNamed(theme_)}.look({.role = row.layer->role}).colour));
     row.details->setVisible(on);
     counts[row.group] += on ? 1 : 0;
-    if (!on) continue;
-    row.details->display(scene);
-    scales.insert(row.layer->scales.begin(), row.layer->scales.end());
+    if (on) row.details->display(scene);
   }
   for (const auto& [group, count] : counts) group->setInUse(count);
-  scales_->setNames({scales.begin(), scales.end()});
+  scales_->setNames(scalesInUse(scene));
   scales_->display(scene);
 }
 

@@ -32,6 +32,9 @@ class LayerList final : public QWidget {
   std::string theme_;
 };
 
+/// The scales that the scene's layers use.
+std::vector<std::string> scalesInUse(const Scene& scene);
+
 /// Switches a layer of the document's scene.
 void switchLayer(Document& document, const std::string& name, bool on);
 

@@ -6,6 +6,7 @@
 #include "app/window/page_editor.h"
 #include "engine/basics/errors.h"
 #include "engine/scene/scene_file.h"
+#include "app/window/layer_list.h"
 
 namespace crease {
 
@@ -19,7 +20,12 @@ LessonBar::LessonBar(Document& document) : document_(document) {
   line_->addSpacing(16);
   reveal_ = addCommand("Reveal the answer", Qt::Key_A, [this] { reveal(); }, "Reveal");
   addCommand("Reset the page", Qt::Key_0, [this] { reset(); }, "Reset");
-  line_->addStretch();
+  line_->addSpacing(16);
+  for (ParameterList* sliders : {parameters_, scales_}) {
+    sliders->setMaximumWidth(640);
+    line_->addWidget(sliders, 3);
+  }
+  line_->addStretch(1);
   add_ = addCommand("Add this view as a page…", Qt::CTRL | Qt::SHIFT | Qt::Key_N, [this] { addPage(); });
   addCommand("Edit the page's text…", Qt::Key_F2, [this] { editPage(); }, "Edit text…");
   addCommand("Keep this view as the page's set-up", {}, [this] {
@@ -71,11 +77,18 @@ void LessonBar::display() {
   for (QAction* action : actions()) action->setEnabled(scene.lesson != nullptr || action == add_);
   setVisible(scene.lesson != nullptr);
   if (!scene.lesson) return;
-  const int count = static_cast<int>(scene.lesson->pages.size());
+  scales_->setNames(scalesInUse(scene));
+ for (ParameterList* sliders : {parameters_, scales_}) sliders->display(scene);
+ const int count = static_cast<int>(scene.lesson->pages.size());
   place_->setText(QString("page %1 of %2").arg(scene.page + 1).arg(count));
   back_->setEnabled(scene.page > 0);
   next_->setEnabled(scene.page + 1 < count);
   reveal_->setEnabled(!revealed_ && (!page()->answer.empty() || page()->solution));
+}
+
+void LessonBar::setParameters(const std::vector<std::string>& names) {
+  constexpr ptrdiff_t most = 4;
+  parameters_->setNames({names.begin(), names.begin() + (document_.scene().lesson ? std::min(most, std::ssize(names)) : 0)});
 }
 
 void LessonBar::rewrite(const std::function<void(Lesson&, int&)>& change) {

@@ -75,10 +75,11 @@ QWidget* MainWindow::makeWorkspace() {
   row->addWidget(side_);
   row->addLayout(column, 1);
   column->addWidget(canvas_, 1);
-  column->addWidget(controls_);
+  column->addWidget(lessonBar_);
+ column->addWidget(controls_);
   reloadComplaint_->setContentsMargins(14, 6, 12, 6);
   QBoxLayout* bars = tightLayout(QBoxLayout::TopToBottom, controls_, 0);
-  for (QWidget* bar : std::initializer_list<QWidget*>{reloadComplaint_, export_, lessonBar_, makeBottomBar()})
+  for (QWidget* bar : std::initializer_list<QWidget*>{reloadComplaint_, export_, makeBottomBar()})
     bars->addWidget(bar);
   return workspace;
 }
@@ -189,6 +190,7 @@ void MainWindow::receive(const std::shared_ptr<const Results>& results) {
   settled_ = results->complete && requested_ && results->scene == requested_->first;
   canvas_->present(results);
   side_->display(results);
+ if (!results->error) lessonBar_->setParameters(results->parameters);
   if (!results->error) timeline_->present(results->picture);
   if (settled_ && std::exchange(playsNext_, false) && results->picture.length > 0) timeline_->togglePlay();
   requestResults();

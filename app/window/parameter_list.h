@@ -12,7 +12,7 @@ class ParameterList final : public QWidget {
  public:
   using Sliders = std::map<std::string, Slider> Scene::*;
 
-  ParameterList(Document& document, Sliders sliders);
+  ParameterList(Document& document, Sliders sliders, QBoxLayout::Direction direction = QBoxLayout::TopToBottom);
 
   void setNames(const std::vector<std::string>& names);
   void display(const Scene& scene);

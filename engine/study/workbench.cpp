@@ -23,6 +23,18 @@ struct Survey {
   bool provisional;
 };
 
+bool settingsMention(const Scene& scene, const std::string& name) {
+  const auto mentions = [&](const auto& setting) {
+    const auto isIt = [&](const Parameter& parameter) { return parameter.name == name; };
+    try {
+      return std::ranges::any_of(parseSchedule(setting.second).parameters, isIt);
+    } catch (const InputError&) {
+      return setting.second.find(name) != std::string::npos;  // An update rule, say.
+    }
+  };
+  return std::ranges::any_of(scene.runs, [&](const Run& run) { return std::ranges::any_of(run.settings, mentions); });
+}
+
 }  // namespace
 
 class Workbench::Parts {
@@ -35,6 +47,9 @@ class Workbench::Parts {
     results.remarks = reading->remarks();
     ParameterValues values = scene.parameterValues();
     for (const std::string& name : results.parameters) values.try_emplace(name, Slider().value);
+    for (const auto& [name, slider] : scene.parameters) {
+      if (std::ranges::count(results.parameters, name) == 0 && settingsMention(scene, name)) results.parameters.push_back(name);
+    }
     checkBox(scene.box, reading->dimension());
     const SharedProblem problem = problem_.get({reading, values}, [&] { return reading->compile(values); });
     results.problem = problem;
