@@ -7,6 +7,7 @@
 #include "engine/calculus/proximal.h"
 #include "engine/layers/optional_layers.h"
 #include "engine/scene/scene.h"
+#include "engine/calculus/nearest.h"
 
 namespace crease {
 namespace {
@@ -24,17 +25,18 @@ Facts factsOf(const Subdifferential& set) {
 }
 
 /// Its rows, where no seam passes through the point.
-std::optional<std::vector<Vec>> hessianAt(const Objective& objective, const Vec& point) {
+std::optional<std::vector<Vec>> hessianAt(const Objective& objective, const Site& site) {
   std::vector<Rounded> values;
-  objective.evaluate(Site::at(point), {}, values);
+  objective.evaluate(site, {}, values);
   const auto passes = [&](const Seam& seam) { return values[seam.cone < 0 ? seam.function : seam.cone].value == 0; };
-  const Mat hessian = objective.hessian(point, {});
+  const Mat hessian = objective.hessian(site.point, {});
   if (!hessian.allFinite() || std::ranges::any_of(objective.seams(), passes)) return {};
   return std::vector<Vec>(hessian.colwise().begin(), hessian.colwise().begin() + objective.dimension());
 }
 
 Facts germFacts(const LayerQuery& query) {
-  const std::unique_ptr<Germ> germ = query.objective.germAt(Site::at(query.point));
+  const Site site = requireFeasible(query.problem, query.point, "point");
+ const std::unique_ptr<Germ> germ = query.objective.germAt(site);
   const Subdifferential clarke = germ->clarke();
   const ChainRule rules = germ->chainRule(clarke);
   return {{"value", germ->value()},
@@ -43,7 +45,7 @@ Facts germFacts(const LayerQuery& query) {
           {"conservative", factsOf(rules.formal)},
           {"autodiff", Facts{{"gradient", rules.backpropagation}, {"in_clarke", rules.inClarke}}},
           {"lexicographic", germ->toward({}).gradient},
-          ifKnown("hessian", hessianAt(query.objective, query.point))};
+          ifKnown("hessian", hessianAt(query.objective, site))};
 }
 
 Facts goldsteinFacts(const LayerQuery& query) {

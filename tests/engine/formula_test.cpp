@@ -5,7 +5,7 @@ using namespace crease::testing;
 
 namespace {
 
-struct Reading {
+struct Spelling {
   const char* typed;
   double value;  // At (2, 3), with a = 5.
 };
@@ -13,7 +13,7 @@ struct Reading {
 const double e = std::numbers::e;
 
 // clang-format off
-const std::vector<Reading> readings{
+const std::vector<Spelling> readings{
     {"-x^2", -4}, {"2^3^2", 512}, {"x**-1", 0.5}, {"(-x)^3", -8}, {"2x", 4}, {"xy", 6}, {"ax", 10}, {"xa+y", 13},
     {"2(x+1)(y-1)", 12}, {"a(x+1)", 15}, {"1/2x", 1}, {"1/x y/a", 0.3}, {"e^2x", 2 * e * e}, {"2e-3x", 0.004},
     {"2e-x", 2 * e - 2}, {".5x", 1}, {"sin 2x", std::sin(4)}, {"sin2x", std::sin(4)}, {"sinx", std::sin(2)},
@@ -60,7 +60,7 @@ class FormulaTest : public QObject {
   }
 
   static void printsAReadingThatReadsBack() {
-    for (const Reading& reading : readings) {
+    for (const Spelling& reading : readings) {
       const std::string printed = plainText(parseFormula(reading.typed));
       CHECK(valueOf(printed) == valueOf(reading.typed), "{} printed as {}", reading.typed, printed);
     }
