@@ -77,6 +77,7 @@ std::string dataText(const DataSource& data, const std::string& within) {
   const std::string head = "\n[" + within + "data]\n";
   if (data.columns.empty()) return data.empty() ? "" : head + textLine("table", data.table);
   std::vector<std::string> columns;
+  columns.reserve(data.columns.size());
   for (const auto& [name, formula] : data.columns) columns.push_back(fmt::format("{} = {}", name, formula));
   return head + fmt::format("{}rows = {}\nseed = {}\n", textsLine("columns", columns), data.rows, data.seed);
 }

@@ -5,15 +5,37 @@
 #include "engine/dynamics/method.h"
 #include "engine/layers/drawing.h"
 #include "engine/layers/ground.h"
+#include "engine/problem/projection.h"
 
 namespace crease {
 
+namespace {
+
 constexpr double snapOperations = 2e6;
+
+/// A switch that cancels is no kink, but it is where the rules of calculus go wrong.
+Vec onNearestSeam(const Objective& objective, const Vec& point, const Vec& reach) {
+  if (objective.cost() > snapOperations / 100) return point;
+  std::vector<Jet> jets;
+  objective.evaluate(point, {}, jets);
+  const auto distance = [&](const Seam& seam) {
+    const Jet& test = jets[seam.function];
+    return std::fmin(std::abs(test.value) / gradientOf(test).cwiseProduct(reach).norm(), infinity);
+  };
+  const auto nearest = std::ranges::min_element(objective.seams(), {}, distance);
+  if (nearest == objective.seams().end() || distance(*nearest) > 1 || distance(*nearest) < 1e-9) return point;
+  const std::optional<Site> site = project(objective, point, std::array{nearest->function}, {}, reach.cwiseSign());
+  return site && (site->point - point).norm() <= 2 * reach.norm() ? site->point : point;
+}
+
+}  // namespace
 
 Vec snap(const Results& results, const Vec& point, const Vec& reach, bool feasible) {
   if (!results.ground) return point;
   const Vec wanted = lowered(point, results.picture.dimension);
   Vec landed = results.ground->snap(wanted, reach);
+  if (results.scene.layers.contains("chain-rule") || results.scene.layers.contains("autodiff-faults"))
+    landed = onNearestSeam(*results.problem->whole, landed, reach);
   try {
     Budget budget(snapOperations);
     const Vec inside = nearestFeasible(*results.problem, landed, budget);

@@ -49,7 +49,7 @@ Outcome perform(const RunRequest& request, const Run& run, Effort effort, const 
     // The first setting is the one that matters most. The others show when the user has set them.
     outcome.request.settings = settingsOf(method, request);
     for (const Setting& setting : method.settings) {
-      const bool leads = &setting == &method.settings.front() && !method.continuous;
+      const bool leads = &setting == &method.settings.front() && !method.continuous && !setting.advanced;
       if (!leads && !run.settings.contains(setting.name)) continue;
       outcome.legend.name += fmt::format(", {} {}", setting.name, outcome.request.settings.at(setting.name));
     }

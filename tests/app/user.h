@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QDialog>
+#include <QScrollArea>
 #include <QTemporaryDir>
 #include <QTest>
 #include <deque>
@@ -62,6 +63,9 @@ class User {
 
   static void click(QWidget& widget) {
     QCoreApplication::processEvents();
+    for (QWidget* around = widget.parentWidget(); around != nullptr; around = around->parentWidget()) {
+      if (auto* scrolled = qobject_cast<QScrollArea*>(around)) scrolled->ensureWidgetVisible(&widget);
+    }
     QTest::mouseClick(widget.window()->windowHandle(), Qt::LeftButton, {},
                       widget.mapTo(widget.window(), widget.rect().center()));
   }

@@ -71,7 +71,7 @@ class WindowTest : public QObject {
       return found;
     };
     user.click("layers: Calculus at the probe");
- QTest::mouseClick(&user.find("layer chain-rule"), Qt::LeftButton, {}, QPoint(6, 8));
+    QTest::mouseClick(&user.find("layer chain-rule"), Qt::LeftButton, {}, QPoint(6, 8));
     user.settle();
     QVERIFY(user.scene().layers.contains("chain-rule") && shows(Role::ChainRule));
     control(Qt::Key_Z)();
@@ -246,6 +246,7 @@ class WindowTest : public QObject {
     user.enter("probe x", "0.25");
     user.converse(control(Qt::Key_N), {choosing(QMessageBox::Cancel)});
     auto& list = user.find<QListWidget>("gallery");
+    user.find<QScrollArea>("side").ensureWidgetVisible(&list);
     user.click(list.viewport()->mapTo(&user.window, list.visualItemRect(list.item(0)).center()));
     QCOMPARE(user.scene().problem.formula, gallery().front().scene.problem.formula);
     QVERIFY(user.window.document().file().empty());

@@ -36,7 +36,8 @@ Scene wholeScene() {
 }
 
 const Track& pathOf(const Results& results, int run) {
-  return std::get<Track>(std::ranges::find(*results.picture.overlays[run], fmt::format("path {}", run), &Mark::id)->shape);
+  return std::get<Track>(
+      std::ranges::find(*results.picture.overlays[run], fmt::format("path {}", run), &Mark::id)->shape);
 }
 
 }  // namespace
@@ -55,8 +56,10 @@ class SceneTest : public QObject {
 
   static void theResistingOracleKeepsItsWord() {
     for (const char* method : {"subgradient", "nesterov", "adam"}) {
-      const Results results = studyNow(
-          {.problem = {"resist(x)"}, .runs = {{.method = method, .from = {1}, .steps = 30, .settings = {{"step", "0.3/(k+1)"}}}}}, {});
+      const Results results =
+          studyNow({.problem = {"resist(x)"},
+                    .runs = {{.method = method, .from = {1}, .steps = 30, .settings = {{"step", "0.3/(k+1)"}}}}},
+                   {});
       const Objective& f = *results.problem->whole;
       const std::vector<Vec>& points = results.runs.at(0)->trajectory->points;
       QCOMPARE(points.size(), 31U);
@@ -65,7 +68,15 @@ class SceneTest : public QObject {
       QCOMPARE(f.value(points.back() - Vec::UnitX()), -1.0);
       QVERIFY(f.value(points.back() - 9 * Vec::UnitX()) > 0);
     }
-    QVERIFY(studyNow({.problem = {"resist(x)"}, .runs = {{.method = "prox-point", .from = {1}}}}, {}).error.has_value());
+    QVERIFY(
+        studyNow({.problem = {"resist(x)"}, .runs = {{.method = "prox-point", .from = {1}}}}, {}).error.has_value());
+  }
+
+  static void theProbeLandsOnACancellingSwitchOnlyToStudyTheRules() {
+    Scene scene{.problem = {"relu(x - 0.123) - relu(0.123 - x) + y"}};
+    QVERIFY(snap(studyNow(scene, {}), {0.14, 1, 0}, {0.05, 0.05, 0}).x() > 0.13);
+    scene.layers = {"chain-rule"};
+    QCOMPARE(snap(studyNow(scene, {}), {0.14, 1, 0}, {0.05, 0.05, 0}).x(), 0.123);
   }
 
   static void racesKeepLevel() {
@@ -147,13 +158,14 @@ class SceneTest : public QObject {
     for (const char* formula : {"|x^2 - 1|", "|x| - y^2/4", "|x| + |y| - z^2/4"}) {
       Scene scene{.problem = {formula},
                   .probe = {0, 0, 0},
-                  .runs = {{.method = "prox-point", .from = {1.5, 0.5, 0.1}, .steps = 5}, {.method = "flow", .from = {1.5, 0.5, 0.1}}}};
+                  .runs = {{.method = "prox-point", .from = {1.5, 0.5, 0.1}, .steps = 5},
+                           {.method = "flow", .from = {1.5, 0.5, 0.1}}}};
       Workbench workbench;
       const auto count = [&] {
         const Results results = workbench.study(scene, {200, 100}, Effort::Quick);
         size_t marks = 0;
         for (const Layer& layer : std::span(results.picture.overlays).first(results.picture.overlays.size() - 1))
- marks += layer->size();  // All but the probe's own.
+          marks += layer->size();  // All but the probe's own.
 
         return marks;
       };
