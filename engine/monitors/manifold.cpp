@@ -69,7 +69,7 @@ class Neighbourhood {
       }
       const Peak worst = highestInTube([&](const Vec& point) { return -aimAt(point) / distance(point); }, 1);
       fault = "the run is not near enough to M: subgradients do not aim at it from " + subject_.pointText(worst.point);
-      if (!(worst.value < 0 && worst.value > -infinity)) continue;
+      if (worst.value >= 0 || std::isinf(worst.value)) continue;
       if (first > 0) report.note += (report.note.empty() ? "" : "; ") + tailText();
       report.tolerance = searchError;
       return -worst.value;
@@ -262,7 +262,7 @@ std::vector<Guarantee> manifoldGuarantees() {
            "‖P_{T}v − ∇_{M}f‖", tangentSmoothness, true},
           {"approach", "The run approaches M", R"(\operatorname{dist}(x_{k}, M) ≤ B_{k} = O(α_{k}))",
            R"(\operatorname{dist}(x, M))", approach, true},
-          {"shadow", "The shadow takes Riemannian steps",
+          {"shadow", "The shadow's step",
            R"(‖y_{k+1} − y_{k} + α∇_{M}f(y_{k})‖ ≤ (C + KL)\,α\operatorname{dist}(x_{k}, M) + \tfrac{1}{2}KL^{2}α^{2})",
            R"(\text{error})", shadowStep, true}};
 }

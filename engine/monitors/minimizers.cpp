@@ -117,6 +117,7 @@ Constant Minimizers::initialGap() const {
 /// The least directional derivative across X*, at its isolated points and amid its curves.
 double Minimizers::leastSlope() const {
   std::vector<std::pair<Site, int>> sites;
+  sites.reserve(sets_.points.size() + sets_.curves.size());
   for (const CriticalPoint& minimizer : sets_.points) sites.emplace_back(minimizer.site, 0);
   for (const CriticalCurve& curve : sets_.curves) {
     const Vec& point = curve.points[curve.points.size() / 3];

@@ -99,13 +99,13 @@ Shift shiftAt(const Subject& subject, double tau, double span, Budget& budget) {
 }
 
 Report watchShifts(Subject& subject, double span) {
-  const Report blank{.title = "Shifted iterates against the flow",
+  const Report blank{.title = "Gap to the flow",
                      .statement = R"(\max_{t ≤ T}‖x(τ + t) − z(t)‖ → 0\text{ as }τ → ∞)",
                      .up = R"(\text{gap})"};
   return complete(blank, [&](Report& report) {
     const std::vector<double>& times = subject.run.times;
     const auto end = std::ranges::upper_bound(times, times.back() - span) - times.begin();
-    report.use({"T", "T", span});
+
     report.measure(subject.sample(static_cast<int>(end), workOfShift, [&](int k, Trial& trial) {
       return Row{shiftAt(subject, times[k], span, trial.budget).gap};
     }));

@@ -288,10 +288,10 @@ class MonitorTest : public QObject {
     const auto shifted = [&](const std::string& tau) { return Seen(run, "time-shift", {{"tau", tau}, {"span", "1"}}); };
     Seen late = shifted("6");
     QVERIFY(late.get<bool>("applies") && late.get("gap") < 0.015 && shifted("0").get("gap") > 0.05);
-    for (const Mark& mark : late.marks(Role::Tangent)) {
+    for (const Mark& mark : late.marks(Role::Witness)) {
       if (const auto* handle = std::get_if<Handle>(&mark.shape)) QCOMPARE(handle->drag(Vec(1, 0, 0)).value, "0.2");
     }
-    QCOMPARE(countOf<Handle>(late.marks(Role::Tangent)), 1);
+    QCOMPARE(countOf<Handle>(late.marks(Role::Witness)), 1);
     run.settings = step("0.1");
     QVERIFY(shifted("6").verdict().find("do not tend to 0") != std::string::npos);
     // From the ridge there are several solutions, and each choice of subgradient follows one of them.

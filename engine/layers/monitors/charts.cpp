@@ -110,8 +110,7 @@ std::string verdictText(const Watched& watched) {
   const std::vector<int> excesses = report.excesses();
   const std::string count = fmt::format("{} of {} points", excesses.size(), report.bound.size());
   if (report.force == Force::InExpectation)
-    return "A bound in expectation. This one run " +
-           (excesses.empty() ? "stays within it" : "is beyond it at " + count);
+    return "It bounds an expectation; this run " + (excesses.empty() ? "stays within it" : "is beyond it at " + count);
   if (excesses.empty())
     return report.force == Force::WithProbability ? "It holds, as it must with probability 1 − γ" : "It holds";
   if (report.force == Force::Subsampled) return "Undecided, since steps were left out";

@@ -10,7 +10,7 @@ namespace {
 
 using namespace monitors;
 
-const std::array<std::string, 3> slots{"quantity", "quantity-2", "quantity-3"};
+constexpr std::array slots{"quantity", "quantity-2", "quantity-3"};
 
 template <class Table>
 std::vector<std::string> namesOf(const Table& table, std::vector<std::string> names = {}) {
@@ -28,7 +28,7 @@ std::vector<Mark> withVerdicts(const std::string& name, const std::vector<Watche
 
 std::vector<std::string> chosenQuantities(const LayerQuery& query) {
   std::vector<std::string> names;
-  for (const std::string& slot : slots) {
+  for (const char* slot : slots) {
     const std::string& name = query.options.at(slot);
     if (name != "none" && std::ranges::count(names, name) == 0) names.push_back(name);
   }

@@ -15,7 +15,7 @@ namespace {
 
 using namespace monitors;
 
-const std::string plotName = "time-shift";
+constexpr const char* plotName = "time-shift";
 
 /// Which part of the run is shown.
 struct Window {
@@ -98,19 +98,19 @@ std::vector<Mark> shiftMarks(const LayerQuery& query) {
   const Handle handle = tauHandle(*window, shift.gap);
   const Vec end(window->positionOf(window->tau + window->span), shift.gap, 0);
   const auto onGaps = [](const std::string& id, Shape shape) {
-    return Mark{.id = id, .spaces = onPlot, .role = Role::Tangent, .shape = std::move(shape), .plot = plotName};
+    return Mark{.id = id, .spaces = onPlot, .role = Role::Witness, .shape = std::move(shape), .plot = plotName};
   };
   const std::string among = shift.solutions > 1 ? fmt::format("to the nearest of {} solutions", shift.solutions) : "";
-  return {{"shifted curve", inDomain, Role::Tangent, laidOnGraph(f, shift.curve), -1, Stroke::Bold},
+  return {{"shifted curve", inDomain, Role::Run, laidOnGraph(f, shift.curve), window->run->index, Stroke::Bold},
           {"solution", inDomain, Role::Bound, laidOnGraph(f, shift.solution), -1, Stroke::Bold},
           {"widest gap", inDomain, Role::Remark, laidOnGraph(f, {shift.onCurve, shift.onSolution}), -1, Stroke::Dashed},
-          {"shifted start", inDomain, Role::Tangent, Dots{{lifted(f, shift.curve.front())}, Glyph::Circle}},
-          {"shifted label", inDomain, Role::Tangent, Label{lifted(f, shift.curve.front()), "x(τ)"}},
+          {"shifted start", inDomain, Role::Witness, Dots{{lifted(f, shift.curve.front())}, Glyph::Circle}},
+          {"shifted label", inDomain, Role::Witness, Label{lifted(f, shift.curve.front()), "x(τ)"}},
           {"solution label", inDomain, Role::Bound, Label{lifted(f, shift.solution.back()), "z(T)"}},
           onGaps("span", Arrow{handle.at, end}),
           onGaps("tau label", Label{handle.at, "τ"}),
           onGaps("tau", handle),
-          caption("shift", Role::Tangent,
+          caption("shift", Role::Witness,
                   fmt::format(R"(τ = {},\; T = {},\; \text{{gap}} = {})", roundedText(window->tau, 3),
                               roundedText(window->span, 3), roundedText(shift.gap, 3)),
                   among)};
@@ -132,7 +132,7 @@ OptionalLayer timeShiftLayer() {
   return {.name = plotName,
           .title = "Time shift",
           .meaning = "The iterates from time τ on, against the nearest solution of the flow from the same point.",
-          .role = Role::Tangent,
+          .role = Role::Witness,
           .parts = {{usesRuns, plotMarks}, {usesRuns, shiftMarks}},
           .options = {{"tau", "0", "The shift τ, in the time Σα. Its handle is on the plot."},
                       {"span", automatic, "For how long a time T they are compared. With auto, a quarter of the run."},
