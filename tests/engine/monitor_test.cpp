@@ -13,7 +13,7 @@ using namespace crease::testing;
 namespace {
 
 /// Its probe is put on the valley, so that M is the circle.
-const std::string ring = "|x^2+y^2-1|+y/2";
+constexpr const char* ring = "|x^2+y^2-1|+y/2";
 
 /// A run on the box [−2, 2]ᵈ.
 struct Case {
@@ -104,8 +104,6 @@ int countOf(const std::vector<Mark>& marks) {
   return std::ranges::count_if(marks, [](const Mark& mark) { return std::holds_alternative<Shape>(mark.shape); });
 }
 
-const DataSource table{.table = "a\n-1\n0\n0.5\n1\n0.25\n"};
-
 struct Expected {
   std::string theorem;
   Case run;
@@ -113,6 +111,7 @@ struct Expected {
 };
 
 std::vector<Expected> verdicts() {
+  const DataSource table{.table = "a\n-1\n0\n0.5\n1\n0.25\n"};
   const SettingValues ball{{"delta", "0.2"}, {"epsilon", "0.1"}};
   const SettingValues noisy{{"step", "0.2/(k+1)"}, {"noise", "0.5"}};
   return {
