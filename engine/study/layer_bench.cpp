@@ -4,6 +4,7 @@
 
 #include "engine/layers/drawing.h"
 #include "engine/layers/ground.h"
+#include "engine/layers/shown_run.h"
 
 namespace crease {
 namespace {
@@ -28,6 +29,11 @@ LayerQuery queryOf(const Scene& scene, const Problem& problem, Budget& budget) {
   if (problem.dimension == 3)
     query.slice.lo[scene.sliceAxis] = query.slice.hi[scene.sliceAxis] = query.point[scene.sliceAxis];
   return query;
+}
+
+bool explainsSteps(const Results& results) {
+  return results.scene.layers.contains("steps") &&
+         std::ranges::any_of(results.runs, [](const auto& run) { return !run->method->continuous; });
 }
 
 LayerBench::Key LayerBench::keyOf(const OptionalLayer& layer, const LayerPart& part, const LayerQuery& query) {
@@ -60,7 +66,8 @@ void LayerBench::fill(Results& results, std::vector<Layer>& under, std::vector<L
     if (layer.automatic != nullptr ? !layer.automatic(query.problem) : !results.scene.layers.contains(layer.name))
       continue;
     for (const LayerPart& part : layer.parts) {
-      const auto draw = [&]() -> Drawing {
+      if (layer.automatic != nullptr && (part.uses & usesProbe) != 0 && explainsSteps(results)) continue;
+ const auto draw = [&]() -> Drawing {
         budget = Budget(query.quick ? quickLayer : probeOperations, stop);
         try {
           std::vector<Mark> marks = part.marks(query);

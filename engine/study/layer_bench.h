@@ -15,6 +15,9 @@ namespace crease {
 /// A query about the scene's probe that knows nothing of the picture but its box.
 LayerQuery queryOf(const Scene& scene, const Problem& problem, Budget& budget);
 
+/// A step that is being explained has gradient space to itself, so the probe then shows nothing unasked.
+bool explainsSteps(const Results& results);
+
 /// Draws the layers that are on, keeping each part until something that it depends on changes.
 class LayerBench {
  public:

@@ -50,10 +50,11 @@ Outcome perform(const RunRequest& request, const Run& run, Effort effort, const 
     outcome.request.settings = settingsOf(method, request);
     for (const Setting& setting : method.settings) {
       const bool leads = &setting == &method.settings.front() && !method.continuous && !setting.advanced;
-      if (!leads && !run.settings.contains(setting.name)) continue;
+      if ((!leads && !run.settings.contains(setting.name)) || setting.name == "picks") continue;
       outcome.legend.name += fmt::format(", {} {}", setting.name, outcome.request.settings.at(setting.name));
     }
-    Budget budget(effort == Effort::Quick ? quickRun : runOperations, stop);
+    if (run.settings.contains("picks")) outcome.legend.name += ", with picks";
+ Budget budget(effort == Effort::Quick ? quickRun : runOperations, stop);
     outcome.trajectory = runMethod(method, outcome.request, budget);
     outcome.provisional = effort == Effort::Quick && budget.spent();
     outcome.legend.outcome = outcome.provisional ? "computing…" : outcomeOf(outcome.trajectory, method.continuous);

@@ -6,7 +6,7 @@
 #include "engine/lesson/page_text.h"
 #include "engine/study/layer_bench.h"
 #include "engine/study/run_bench.h"
-#include "engine/layers/shown_run.h"
+
 #include "engine/study/adversary.h"
 
 namespace crease {
@@ -85,9 +85,7 @@ class Workbench::Parts {
     results.runs = runs_.fill(results, above, effort, stop);
     layers_.fill(results, picture.overlays, above, effort, stop);
     picture.overlays.insert(picture.overlays.end(), above.begin(), above.end());
-    // A step that is being explained has gradient space to itself.
-    const bool explains = scene.layers.contains("steps") &&
-                          std::ranges::any_of(results.runs, [](const auto& run) { return !run->method->continuous; });
+    const bool explains = explainsSteps(results);
     picture.overlays.push_back(
         probe_.get({problem, at.point, explains}, [&] { return probeMarks(*problem->whole, at.point, !explains); }));
   }
