@@ -98,6 +98,7 @@ void MarkPainter::draw(const Curves& curves) {
   const double kinkInk = (projection_->flat ? 1 : 0.25) * mostKinkInk;
   const double unit = stage_.style.unit;
   if (mark_->role == Role::Run) look_.width *= 0.7;
+  if (mark_->role == Role::Frechet && stage_.space == onPlot) look_.width *= 0.5;
   if (mark_->role == Role::Kink || mark_->role == Role::Ridge)
     look_ = amongMany(look_, kinkInk * areaPerLength / (1.7 * unit), unit);
   look_.width = std::clamp(mostInk * areaPerLength, 0.4 * look_.width, look_.width);
@@ -120,7 +121,7 @@ void MarkPainter::draw(const Track& whole) {
   const Tracing& tracing =
       kept(traced_->tracings, mark_, [&] { return trace(track, *projection_, depth_, 2.5 * radius); });
   const double time = playhead_.timeOn(track, mark_->index);
-  if (stage_.timed) strokePart(tracing, HUGE_VAL, false, QPen(translucent(look_.colour, 0.25), 0));
+  if (stage_.timed) strokePart(tracing, HUGE_VAL, false, QPen(translucent(look_.colour, 0.45), 0));
   stroke(tracing, time, !stepped && !stage_.timed && mark_->role == Role::Run && mark_->stroke != Stroke::Faint);
   if (mark_->stroke == Stroke::Faint) return;
   const bool dotted = !stage_.timed || 2.5 * radius * static_cast<double>(track.stops.size()) <= stage_.plot.width();
@@ -128,7 +129,26 @@ void MarkPainter::draw(const Track& whole) {
     if (!dotted || stop.time > time) break;
     disc(stop.at, stepped ? radius : 1.2 * size, faded(look_.colour, stop.hidden), {}, 0);
   }
-  dot(headOf(track, time), (stepped && !hops ? 1.55 : 2.05) * size);
+  const Vec head = headOf(track, time);
+  dot(head, (stepped && !hops ? 1.55 : 2.05) * size);
+  if (mark_->role == Role::Run && stage_.space != onPlot && !projection_->shows(head)) pointOut(tracing, time);
+}
+
+void MarkPainter::pointOut(const Tracing& tracing, double time) {
+  const Tracing::Stretch* last = nullptr;
+  for (const Tracing::Stretch& stretch : tracing.stretches) {
+    if (stretch.begin <= time && stretch.from != stretch.to) last = &stretch;
+  }
+  if (last == nullptr) return;
+  const QPointF along = last->to - last->from;
+  arrowhead(last->to, along * 14 * stage_.style.unit / lengthOf(along), faded(look_.colour, last->hidden));
+}
+
+void MarkPainter::arrowhead(QPointF tip, QPointF along, const QColor& colour) {
+  const QPointF across(-0.4 * along.y(), 0.4 * along.x());
+  painter_.setPen(Qt::NoPen);
+  painter_.setBrush(colour);
+  painter_.drawPolygon(QPolygonF({tip, tip - along + across, tip - 0.8 * along, tip - along - across}));
 }
 
 void MarkPainter::draw(const Arrow& arrow) {
@@ -141,13 +161,9 @@ void MarkPainter::draw(const Arrow& arrow) {
   const double head =
       part->end < 1 ? 0 : std::min(5.5 * std::max(look_.width, 1.5 * stage_.style.unit), 0.6 * line.length());
   const QPointF along = (line.p2() - line.p1()) * head / line.length();
-  const QPointF across(-0.4 * along.y(), 0.4 * along.x());
   painter_.setPen(dashed(roundPen(colour, look_.width), look_.dash));
   painter_.drawLine(line.p1(), line.p2() - 0.7 * along);
-  painter_.setPen(Qt::NoPen);
-  painter_.setBrush(colour);
-  painter_.drawPolygon(
-      QPolygonF({line.p2(), line.p2() - along + across, line.p2() - 0.8 * along, line.p2() - along - across}));
+  arrowhead(line.p2(), along, colour);
   placer_.avoid(line);
 }
 

@@ -54,6 +54,9 @@ class MarkPainter {
   /// One of very many points. It goes into the stipple, if there is one.
   void speck(const Vec& point, double radius, QRgb colour, Stipple* stipple);
   void ring(const Vec& point);
+  /// An arrowhead where a run that is now out of view was last seen.
+  void pointOut(const Tracing& tracing, double time);
+  void arrowhead(QPointF tip, QPointF along, const QColor& colour);
   [[nodiscard]] QColor faded(const QColor& colour, bool hidden) const;
 
   QPainter& painter_;

@@ -55,8 +55,9 @@ void MarkPainter::draw(const Swarm& swarm) {
   for (size_t index = 0; index < count; ++index) {
     Vec point = swarm.frames[before][index].cast<double>();
     if (share > 0) point += share * (swarm.frames[after][index].cast<double>() - point);
-    const QColor colour =
-        index < swarm.categories.size() ? stage_.style.theme->category(swarm.categories[index]) : look_.colour;
+    // It is translucent, so that its density shows, and the run through it.
+    const QColor colour = index < swarm.categories.size() ? stage_.style.theme->category(swarm.categories[index])
+                                                          : translucent(look_.colour, 0.55);
     speck(point, radius, colour.rgba(), stipple ? &*stipple : nullptr);
   }
   if (stipple) stipple->paint(painter_);
@@ -100,7 +101,8 @@ void MarkPainter::dot(const Vec& point, double radius, Glyph glyph) {
   } else if (glyph == Glyph::Circle || (glyph == Glyph::Disc && look_.hollow)) {
     disc(at, radius, paper, colour, 0.4 * radius);
   } else if (glyph == Glyph::Disc) {
-    disc(at, radius, colour, paper, radius / 5);
+    // Faint dots are samples of one set, and should run together.
+    disc(at, radius, colour, mark_->stroke == Stroke::Faint ? QColor() : paper, radius / 5);
   } else {
     painter_.setPen(QPen(paper, radius / 5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
     painter_.setBrush(colour);

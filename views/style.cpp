@@ -46,12 +46,12 @@ Theme lightTheme() {
           .goldstein = 0x0088aa,
           .envelope = 0x8a3ffc,
           .minNorm = 0x00795c,
-          .lexicographic = 0x1f4fd8,
+          .lexicographic = 0x5b4bf0,
           .minorant = 0x4f7a00,
-          .model = 0x0069b4,
+          .model = 0xb07a00,
           .feasible = 0x3d5a73,
           .manifold = 0x009483,
-          .tangent = 0x0059c8,
+          .tangent = 0x0b47c4,
           .normal = 0xdd2a6b,
           .witness = 0xa85f00,
           .bound = 0x117733,
@@ -77,12 +77,12 @@ Theme darkTheme() {
           .goldstein = 0x66ccee,
           .envelope = 0xd4a8ff,
           .minNorm = 0x3fd9ac,
-          .lexicographic = 0x8fb0ff,
+          .lexicographic = 0xc0b0ff,
           .minorant = 0xb5dd5a,
-          .model = 0x7fd0ff,
+          .model = 0xffdd66,
           .feasible = 0xb4cde2,
           .manifold = 0x3fe8d2,
-          .tangent = 0x8cc2ff,
+          .tangent = 0x7fa8ff,
           .normal = 0xff86b0,
           .witness = 0xffc266,
           .bound = 0x7fdc94,
@@ -159,7 +159,8 @@ Look Style::look(const Mark& mark) const {
   switch (mark.stroke) {
     case Stroke::Solid: break;
     case Stroke::Dashed:
-      look.width = std::min(look.width, 2.0);
+      // What the probe picks out in the domain lies on a kink, and has to stand out from it.
+      look.width = mark.role == Role::Probe && mark.spaces == inDomain ? 4.5 : std::min(look.width, 2.0);
       look.dash = 6;
       break;
     case Stroke::Faint:

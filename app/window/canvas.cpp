@@ -178,6 +178,7 @@ Canvas::Drag Canvas::dragFrom(const Panel& panel, QPointF pixel, bool alone) {
       if (seen && seen->allFinite()) document_.edit([&](Scene& scene) { scene.apply(edit(*seen)); }, "drag");
     };
   }
+  const Picture& picture = results_->picture;
   // Runs from one start are there to be compared, so they move together.
   const std::vector<Run>& runs = results_->scene.runs;
   std::vector<size_t> moved;
@@ -185,7 +186,13 @@ Canvas::Drag Canvas::dragFrom(const Panel& panel, QPointF pixel, bool alone) {
     if (alone ? static_cast<int>(run) == handle->index : runs[run].from == runs[handle->index].from)
       moved.push_back(run);
   }
-  return [this, &panel, moved, held = *handle](QPointF to) { moveTo(panel, panel.pointAt(to, held), moved); };
+  // A start that lies off the slice moves parallel to it.
+  const int kept = picture.dimension == 3 && panel.space() == onMap ? picture.sliceAxis : -1;
+  return [this, &panel, moved, kept, held = *handle](QPointF to) {
+    std::optional<Vec> seen = panel.pointAt(to, held);
+    if (seen && kept >= 0) (*seen)[kept] = std::get<Handle>(held.shape).at[kept];
+    moveTo(panel, seen, moved);
+  };
 }
 
 void Canvas::setPen(bool on) {

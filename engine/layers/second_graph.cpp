@@ -1,3 +1,5 @@
+#include "engine/layers/second_graph.h"
+
 #include "engine/landscape/curves.h"
 #include "engine/landscape/line_profile.h"
 #include "engine/landscape/meshes.h"
@@ -25,6 +27,7 @@ std::vector<Mark> graphOverPlane(const LayerQuery& query, const std::string& id,
                                  const Box& region) {
   Frame frame = query.frame;
   frame.box = region;
+  frame.heights = heightsWith(role, frame.heights);
   frame.pixel *= coarseness;
   Subdivision subdivision = subdivide(function, frame, query.budget);
   if (query.quick && !subdivision.complete) askForMore(query);

@@ -50,6 +50,9 @@ Mark tilted(double lift) {
   return {"plane", onGraph, Role::Envelope, mesh};
 }
 
+/// It has the graph make room for a second surface, and draws nothing.
+const Mark room{"room", onGraph, Role::Envelope, Mesh{}};
+
 const Scene slope{.problem = {"x/2+0y"}, .probe = {-1.9, 1.9}, .view = "graph"};
 
 }  // namespace
@@ -75,7 +78,7 @@ class SpaceTest : public QObject {
 
   static void aSecondSurfaceShowsAboveOnAndUnderTheGraph() {
     Easel easel(slope);
-    const QImage bare = easel.paint();
+    const QImage bare = easel.paint({room});
     const QPoint pixel = easel.pixel(onGraph, {0.1, 0, 0.05});
     const int above = change(bare, easel.paint({tilted(0.3)}), pixel);
     const int under = change(bare, easel.paint({tilted(-0.3)}), pixel);
@@ -85,6 +88,23 @@ class SpaceTest : public QObject {
     for (int at = 0; at < 400; ++at) QCOMPARE(change(upper, coinciding, pixel + QPoint(at % 20, at / 20)), 0);
   }
 
+  static void theFloorMakesRoomForASurfaceUnderTheGraph() {
+    Easel easel(slope);
+    const Vec point(1.1, -1, 0.55);
+    const QImage plain = easel.paint();
+    const QRgb colour = plain.pixel(easel.pixel(onGraph, point));
+    const Vec below(-0.9, -0.9, -1.25);
+    QVERIFY(!easel.board.panel(onGraph)->stage().projection.shows(below));
+    const QImage roomy = easel.paint({room});
+    QVERIFY(change(roomy, easel.paint({tilted(-0.8)}), easel.pixel(onGraph, below)) > 20);
+    // The graph of f keeps its place in the coordinates, and its colours.
+    const QPoint pixel = easel.pixel(onGraph, point);
+    const Panel& panel = *easel.board.panel(onGraph);
+    const Vec found = panel.pointAt(panel.stage().projection.pixel(point)).value_or(Vec::Zero());
+    QCOMPARE_LT((found - point).norm(), 0.05);
+    QVERIFY(std::abs(qRed(roomy.pixel(pixel)) - qRed(colour)) < 10);
+  }
+
   static void aSurfaceShowsOnlyInItsTime() {
     Easel easel(slope);
     easel.picture.length = 10;
@@ -92,7 +112,7 @@ class SpaceTest : public QObject {
     mark.when = {2, 3};
     for (const double position : {1.0, 2.5, 3.0}) {
       easel.viewing.position = position;
-      const QImage bare = easel.paint();
+      const QImage bare = easel.paint({room});
       QCOMPARE(easel.paint({mark}) != bare, position == 2.5);
     }
   }

@@ -24,6 +24,7 @@ Axes::Axes(const Stage& stage, const std::string& xName, const std::string& yNam
   const auto along = [&](int axis, const std::string& name, double count, bool whole) {
     const double lo = projection.bounds.lo[axis];
     const double hi = projection.bounds.hi[axis];
+    if (name.empty() && stage.space == onPlot) return Ticks();
     count = std::min(count / stage.style.unit, 12.0);
     return projection.logarithmic[axis] ? logTicksFor(name, lo, hi, count) : ticksFor(name, lo, hi, count, whole);
   };

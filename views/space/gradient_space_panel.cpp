@@ -87,8 +87,7 @@ void GradientSpacePanel::paintUnder(QPainter& painter, const Key& key) {
   const QRectF title(key.area.topLeft() + QPointF(8 * style.unit, 0),
                      QSizeF(0.42 * key.area.width(), style.lineHeight()));
   const QFont font = interfaceFont(style.textSize(), QFont::Medium);
-  const char* const words = "Subgradients at the probe";
-  paintText(painter, title, textWidth(words, font) < title.width() ? words : "Subgradients", font, style.theme->muted);
+  paintText(painter, title, "Subgradients", font, style.theme->muted);
   for (int axis = 0; axis < 3; ++axis) {
     const Ticks ticks = ticksFor(key.axisNames[axis], -reach, reach, count);
     if (axis == 0) paintFloor(painter, key.stage, ticks);

@@ -109,11 +109,13 @@ class SurfaceRenderer::Pipeline {
 
   Shot render(const Layer& layer, const Stage& stage, const QRectF& area, const QSize& samples) {
     context_.makeCurrent(&surface_);
-    if (layer != layer_ || stage.projection.bounds != bounds_)
+    const Vec half = halfSides(stage.projection);
+    if (layer != layer_ || stage.projection.bounds != bounds_ || !half.isApprox(half_, 1e-9))
       mapper_->SetInputData(surfaceData(layer, stage.projection));
     if (stage.style.theme != theme_) setColours(*stage.style.theme);
     layer_ = layer;
     bounds_ = stage.projection.bounds;
+    half_ = half;
     theme_ = stage.style.theme;
     aim(stage.projection, area);
     window_->SetSize(samples.width(), samples.height());
@@ -212,6 +214,7 @@ class SurfaceRenderer::Pipeline {
   // What the mapper holds.
   Layer layer_;
   Box bounds_;
+  Vec half_ = Vec::Zero();
   const Theme* theme_ = nullptr;
 };
 

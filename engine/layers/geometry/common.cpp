@@ -91,7 +91,8 @@ std::vector<Mark> stratumMarks(const LayerQuery& query, const LocalGeometry& geo
   if (geometry.dimension == query.dimension) return {};
   if (geometry.dimension == 0 || geometry.dimension < manifold.dimension())
     return {{id, inDomain, role, Dots{{lifted(query.objective, manifold.anchor())}, Glyph::Circle}, -1, Stroke::Bold}};
-  const Stroke stroke = role == Role::Manifold ? Stroke::Solid : Stroke::Bold;
+  // Between the dashes, the kink's own colour shows.
+  const Stroke stroke = role == Role::Manifold ? Stroke::Solid : Stroke::Dashed;
   if (geometry.dimension == 1) return {{id, inDomain, role, Curves{{curveOf(query, geometry)}}, -1, stroke}};
   return graphMarks(id, role, equationField(query, manifold), 3, 0);
 }

@@ -4,7 +4,9 @@
 
 #include "engine/basics/text.h"
 #include "engine/geometry/pieces.h"
+#include "engine/geometry/plateaus.h"
 #include "engine/layers/geometry/common.h"
+#include "engine/problem/feasible.h"
 
 namespace crease {
 namespace {
@@ -131,13 +133,18 @@ std::string passageOf(const LocalGeometry& geometry) {
   }
 }
 
+/// Zero if only rounding keeps it from that.
+double valueAtProbe(const LayerQuery& query) {
+  const Rounded value = arrangementOf(query)->valueAt(computedSite(query.point));
+  return sameValue(value, Rounded(0.0)) ? 0 : query.objective.value(query.point);
+}
+
 std::vector<Mark> selectionMarks(const LayerQuery& query) {
   const LocalGeometry geometry = probeGeometry(query);
   std::vector<Mark> marks = stratumMarks(query, geometry, "stratum", Role::Probe);
   if (geometry.dimension == query.dimension)
     marks.push_back({"stratum", spacesOf(query), Role::Probe, regionOf(query)});
-  const std::string value =
-      geometry.dimension == 0 ? roundedText(query.objective.value(query.point), 4) : valueTex(geometry.stratum);
+  const std::string value = geometry.dimension == 0 ? roundedText(valueAtProbe(query), 4) : valueTex(geometry.stratum);
   const std::string equations = geometry.dimension == 0 ? "" : equationsTex(geometry.stratum);
   const std::string tex =
       value.empty() ? equations : "f = " + value + (equations.empty() ? "" : "\\ \\ \\mathrm{on}\\ \\ " + equations);

@@ -14,11 +14,14 @@ AutodiffFaults faultsOf(const LayerQuery& query) {
   return faults;
 }
 
+bool foundAny(const AutodiffFaults& faults) {
+  return !faults.points.empty() || !faults.segments.empty() || !faults.patches.empty();
+}
+
 std::string summaryOf(const AutodiffFaults& faults, int dimension) {
   if (faults.impossible) return "Backpropagation gives a subgradient everywhere";
   const std::string ending = faults.complete ? "" : " (search cut short)";
-  if (!faults.points.empty() || !faults.segments.empty() || !faults.patches.empty())
-    return "Here backpropagation gives no subgradient" + ending;
+  if (foundAny(faults)) return "Here backpropagation gives no subgradient" + ending;
   return std::string("No fault of backpropagation was found in the ") + (dimension == 3 ? "slice" : "box") + ending;
 }
 
@@ -42,7 +45,8 @@ std::vector<Mark> marks(const LayerQuery& query) {
   return {{"fault patches", inDomain, Role::Warning, regionOf(faults.patches, mapAxes(query).first)},
           {"fault curves", inDomain, Role::Warning, joinSegments(faults.segments, extent), -1, Stroke::Bold},
           {"fault points", inDomain, Role::Warning, Dots{faults.points, Glyph::Cross}},
-          caption("fault caption", Role::Warning, "", summaryOf(faults, query.dimension))};
+          caption("fault caption", foundAny(faults) ? Role::Warning : Role::Remark, "",
+                  summaryOf(faults, query.dimension))};
 }
 
 Facts facts(const LayerQuery& query) {

@@ -57,19 +57,25 @@ std::vector<Mark> oneSided(const std::vector<Derivatives>& rates) {
 std::vector<Mark> polarGrid(const LayerQuery& query, double scale) {
   const auto [across, up] = mapAxes(query);
   const auto axisName = [](int axis) { return std::string("d_{") + "xyz"[axis] + "}"; };
-  const Vec corner(2, 2, 0);
+  const Vec corner(1.9, 1.9, 0);
+  // Axes with no names get no numbers. Here only the rings measure anything.
   std::vector<Mark> marks{
-      plotted("plot", Role::Remark,
-              Plot{"Directional derivatives", axisName(across), axisName(up), Box{-corner, corner}, true})};
+      plotted("plot", Role::Remark, Plot{"Directional derivatives", "", "", Box{-corner, corner}, true})};
+  for (const int axis : {0, 1}) {
+    const Vec tip = corner.x() * Vec::Unit(axis);
+    const std::string name = axisName(axis == 0 ? across : up);
+    marks.push_back(plotted(name, Role::Remark, Arrow{-tip, tip}, Stroke::Faint));
+    marks.push_back(plotted(name + " label", Role::Remark, Label{0.97 * tip, name}));
+  }
   const double tick = roundNumbers(0, scale, 4).back();
   for (const int side : {0, 1, -1}) {
     const double radius = 1 + side * polarSwing * tick / scale;
     const std::string id = "ring " + std::to_string(side);
     marks.push_back(
         plotted(id, Role::Remark, Curves{{circle(Vec::Zero(), radius)}}, side == 0 ? Stroke::Solid : Stroke::Faint));
-    marks.push_back(
-        plotted(id + " label", Role::Remark, Label{radius * Vec(0.92, -0.39, 0), roundedText(side * tick + 0.0, 3)}));
   }
+  const std::string slope = roundedText(tick, 3);
+  marks.push_back(plotted("rings", Role::Remark, Caption{"-" + slope + ",\\ 0,\\ " + slope, "are the rings' slopes"}));
   return marks;
 }
 

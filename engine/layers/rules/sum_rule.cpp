@@ -8,7 +8,9 @@
 namespace crease {
 namespace {
 
-constexpr int mostLabelled = 5;
+constexpr int mostLabelled = 4;
+/// A longer term would cover the sets, so a caption spells it.
+constexpr size_t longestLabel = 8;
 
 /// The term itself if it is short.
 std::string nameOf(const Problem& problem, const SumRule& rule, int index, bool tex) {
@@ -35,10 +37,15 @@ std::vector<Mark> termMarks(const Problem& problem, const SumRule& rule) {
     const Subdifferential& set = rule.kinked[at].set;
     const std::string id = fmt::format("term {}", at);
     marks.push_back({id, inGradientSpace, Role::Category, ConvexSet{set.vertices, set.curved}, at});
-    if (std::ssize(rule.kinked) > mostLabelled) continue;
+    if (std::ssize(rule.kinked) > mostLabelled || problem.fit) continue;
+    std::string name = nameOf(problem, rule, at, true);
+    if (nameOf(problem, rule, at, false).size() > longestLabel) {
+      const std::string spelled = std::exchange(name, fmt::format("f_{{{}}}", at + 1));
+      marks.push_back(caption(id + " caption", Role::Category, fmt::format("{} = {}", name, spelled), ""));
+      marks.back().index = at;
+    }
     taken.push_back(anchorOf(set.vertices, taken));
-    marks.push_back(
-        {id + " label", inGradientSpace, Role::Category, Label{taken.back(), nameOf(problem, rule, at, true)}, at});
+    marks.push_back({id + " label", inGradientSpace, Role::Category, Label{taken.back(), name}, at});
   }
   if (rule.smooth.isZero(0)) return marks;
   const int index = static_cast<int>(rule.kinked.size());
@@ -56,7 +63,8 @@ Mark testCaption(const Problem& problem, const SumRule& rule) {
   const std::string meet = "\\operatorname{par} ∂h\\ ∩\\ \\operatorname{par} ∂g";
   const std::array spaces{"", "is a line", "is a plane", "is all of space"};
   return test.shared == 0 ? caption("parallel test", Role::Bound, meet + " = \\{0\\}", "which makes it exact")
-                          : caption("parallel test", Role::Remark, meet, spaces.at(test.shared));
+                          : caption("parallel test", Role::Remark, meet,
+                                    spaces.at(test.shared) + std::string(", so the parallel-subspace test fails"));
 }
 
 std::vector<Mark> marks(const LayerQuery& query) {
@@ -74,6 +82,8 @@ std::vector<Mark> marks(const LayerQuery& query) {
   } else {
     marks.push_back(caption("sum caption", Role::Bound, "∂f = Σ\\,∂f_{i}", "so the sum rule is exact here" + doubt));
   }
+  if (query.problem.fit)
+    marks.push_back(caption("rows caption", Role::Bound, "f_{i}", "are the rows' terms, each with its weight in f"));
   const bool mixed =
       rule.parallel.obstacle >= 0 ? rule.excess.has_value() : rule.parallel.convex * rule.parallel.concave > 0;
   if (mixed) marks.push_back(testCaption(query.problem, rule));

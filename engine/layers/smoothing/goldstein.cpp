@@ -20,7 +20,7 @@ std::vector<Mark> ballMarks(const LayerQuery& query) {
   };
   std::vector<Mark> marks = outlineMarks(query, "ball", Role::Goldstein, delta);
   marks.push_back({"ball handle", inDomain, Role::Goldstein, Handle{grip, resize}});
-  marks.push_back({"ball label", onMap, Role::Goldstein, Label{grip, "δ"}});
+  marks.push_back({"ball label", query.dimension == 1 ? onGraph : onMap, Role::Goldstein, Label{grip, "δ"}});
   return marks;
 }
 

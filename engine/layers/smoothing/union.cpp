@@ -14,7 +14,7 @@ namespace crease::smoothing {
 namespace {
 
 constexpr int distinctColours = 8;
-constexpr size_t mostSolids = 12;
+constexpr size_t mostSolids = 7;
 /// Where segments sweep a surface in space, so many stand for it.
 constexpr std::ptrdiff_t mostRulings = 8;
 
@@ -86,8 +86,9 @@ class Image {
     if (!region_.polygons.empty()) marks.push_back({id + "area", inGradientSpace, role, std::move(region_), colour});
     if (!lines_.lines.empty())
       marks.push_back({id + "lines", inGradientSpace, role, std::move(lines_), colour, stroke});
+    const Stroke weight = dots_.points.size() > 3 ? Stroke::Faint : Stroke::Solid;
     if (!dots_.points.empty() && colour >= 0)
-      marks.push_back({id + "dots", inGradientSpace, role, std::move(dots_), colour});
+      marks.push_back({id + "dots", inGradientSpace, role, std::move(dots_), colour, weight});
   }
 
  private:
@@ -179,7 +180,7 @@ class Union {
 
   /// The faces that the set itself was made from include the thinnest pieces, the junctions and the tips of cones.
   void addParts() {
-    size_t solids = 0;
+    std::set<std::pair<int, Branches>> junctions;
     const auto isSegment = [](const UnionPart& part) { return part.vertices.size() == 2; };
     const std::ptrdiff_t stride =
         query_.dimension == 3 && !set_.exact ? 1 + std::ranges::count_if(set_.parts, isSegment) / mostRulings : 1;
@@ -190,8 +191,9 @@ class Union {
         Image& image = pieces_[palette_.of(part.branches)];
         if (image.empty() || query_.dimension == 3) image.add(part.vertices);
       } else if (query_.dimension == 3 && part.vertices.size() > 2) {
-        if (++solids > mostSolids) continue;
-        marks_.push_back({fmt::format("union junction {}", solids), inGradientSpace, Role::Kink,
+        // Many translucent sets on top of each other would hide everything, so one stands for each junction.
+        if (!junctions.emplace(part.held, part.branches).second || junctions.size() > mostSolids) continue;
+        marks_.push_back({fmt::format("union junction {}", junctions.size()), inGradientSpace, Role::Goldstein,
                           ConvexSet{part.vertices, true}, -1, Stroke::Faint});
       } else if (!tiled_ || set_.exact || part.vertices.size() > 2) {
         const bool first = seen.insert(part.branches).second;
