@@ -50,6 +50,7 @@ void searchBetweenSamples(goldstein::Ball& ball, goldstein::Samples& samples, Go
   for (const Vec& other : {minNorm(samples.cloud).point, samples.shortest}) {
     if (other.stableNorm() < (1 - 1e-13) * set.minNorm.stableNorm()) set.minNorm = other;
   }
+  if (largest(set.minNorm) <= 8 * Rounded::unit * largest(Box::around(set.vertices).size())) set.minNorm.setZero();
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "engine/formula/fit.h"
 
 #include <algorithm>
+#include <functional>
+#include <set>
 
 #include "engine/basics/text.h"
 #include "engine/formula/table.h"
@@ -75,14 +77,14 @@ Formula Fit::curveAt(const Vec& point, const Table& table) const {
   const std::function<void(Syntax&)> rewrite = [&](Syntax& syntax) {
     const int column = syntax.form == Form::Parameter ? table.columnOf(syntax.text) : -1;
     const bool inverted = syntax.inverted;
- if (syntax.form == Form::Variable) {
+    if (syntax.form == Form::Variable) {
       syntax = {Form::Number, exactText(point[syntax.index])};
     } else if (column >= 0) {
       syntax = column == label ? Syntax{Form::Number, "1"}
                                : Syntax{.form = Form::Variable, .index = column == across ? 0 : 1};
     }
     syntax.inverted = inverted;
- std::ranges::for_each(syntax.parts, rewrite);
+    std::ranges::for_each(syntax.parts, rewrite);
   };
   Formula curve = *residual;
   for (Definition& definition : curve.definitions) rewrite(definition.value);

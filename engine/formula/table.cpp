@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <map>
+#include <set>
 
 #include "engine/basics/errors.h"
 #include "engine/basics/text.h"
@@ -94,7 +96,7 @@ Table readTable(std::string_view text) {
   const auto found = headerOf(rows);
   if (found == rows.end())
     throw InputError("The table needs a row of column names, such as a,b, and rows of numbers under it.");
-  const CellRow header = *found;
+  const CellRow header = std::move(rows[found - rows.cbegin()]);
   rows.erase(rows.begin(), found + 1);
   std::erase_if(rows, [&](const CellRow& row) { return row.cells == header.cells; });
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "engine/landscape/faint_seams.h"
+
 namespace crease {
 namespace {
 
@@ -25,11 +27,17 @@ struct Verdict {
 
 class Examiner {
  public:
-  Examiner(const Objective& objective, const Frame& frame, const Box& box, bool final)
-      : objective_(objective), frame_(frame), box_(box), size_(frame.inPixels(box.size())), final_(final) {}
+  Examiner(const Objective& objective, const Frame& frame, const std::vector<bool>& faint, const Box& box, bool final)
+      : objective_(objective),
+        frame_(frame),
+        faint_(faint),
+        box_(box),
+        size_(frame.inPixels(box.size())),
+        final_(final) {}
 
   Verdict run() {
     enclose(box_, enclosure_);
+    if (!faint_.empty()) std::erase_if(enclosure_.open, [this](int seam) { return faint_[seam]; });
     const Interval range = enclosure_.functions.back().value;
     if (range.empty()) return verdict_;
     const bool hidden = frame_.outOfSight(range.lo, range.hi);
@@ -153,10 +161,11 @@ class Examiner {
 
   const Objective& objective_;
   const Frame& frame_;
+  const std::vector<bool>& faint_;
   const Box& box_;
   Vec size_;
   bool final_;
-  Enclosure enclosure_;
+  static inline thread_local Enclosure enclosure_;  ///< Its memory serves box after box.
   Verdict verdict_;
 };
 
@@ -171,6 +180,7 @@ Subdivision subdivide(const Objective& objective, const Frame& frame, Budget& bu
   }
 
   // Breadth first, so that a budget that runs out leaves everything equally coarse.
+  const std::vector<bool> faint = faintSeams(objective, frame);
   Subdivision result;
   size_t facets = 0;
   while (!open.empty()) {
@@ -179,7 +189,7 @@ Subdivision subdivide(const Objective& objective, const Frame& frame, Budget& bu
     const bool final = !Budget(budget).spend(owed) || facets + open.size() > mostFacets;
     std::vector<Verdict> verdicts(std::min<size_t>(open.size(), 128));
     tbb::parallel_for(size_t{0}, verdicts.size(),
-                      [&](size_t at) { verdicts[at] = Examiner(objective, frame, open[at], final).run(); });
+                      [&](size_t at) { verdicts[at] = Examiner(objective, frame, faint, open[at], final).run(); });
     for (Verdict& verdict : verdicts) {
       const Box box = open.front();
       open.pop_front();

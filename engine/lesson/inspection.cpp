@@ -4,10 +4,10 @@
 
 #include "engine/calculus/frechet.h"
 #include "engine/calculus/goldstein.h"
+#include "engine/calculus/nearest.h"
 #include "engine/calculus/proximal.h"
 #include "engine/layers/optional_layers.h"
 #include "engine/scene/scene.h"
-#include "engine/calculus/nearest.h"
 
 namespace crease {
 namespace {
@@ -34,9 +34,18 @@ std::optional<std::vector<Vec>> hessianAt(const Objective& objective, const Site
   return std::vector<Vec>(hessian.colwise().begin(), hessian.colwise().begin() + objective.dimension());
 }
 
-Facts germFacts(const LayerQuery& query) {
-  const Site site = requireFeasible(query.problem, query.point, "point");
- const std::unique_ptr<Germ> germ = query.objective.germAt(site);
+/// A point outside X is refused, unless that is `allowed`.
+Site siteOf(const LayerQuery& query, bool allowed) {
+  try {
+    return requireFeasible(query.problem, query.point, "point");
+  } catch (const InputError&) {
+    if (!allowed) throw;
+    return Site::at(query.point);
+  }
+}
+
+Facts germFacts(const LayerQuery& query, const Site& site) {
+  const std::unique_ptr<Germ> germ = query.objective.germAt(site);
   const Subdifferential clarke = germ->clarke();
   const ChainRule rules = germ->chainRule(clarke);
   return {{"value", germ->value()},
@@ -73,12 +82,15 @@ Facts moreauFacts(const LayerQuery& query) {
 std::vector<Inquiry> inquiriesAbout(const Scene& scene, const LayerQuery& query) {
   const bool ball = scene.layers.contains("goldstein");
   const bool prox = scene.layers.contains("prox");
+  // A point outside X has a proximal point all the same.
+  const auto germ = [prox](const LayerQuery& at) { return germFacts(at, siteOf(at, prox)); };
   std::vector<Inquiry> inquiries{
-      {"value", true, true, germFacts}, {"goldstein", ball, ball, goldsteinFacts}, {"moreau", prox, prox, moreauFacts}};
+      {"value", true, true, germ}, {"goldstein", ball, ball, goldsteinFacts}, {"moreau", prox, prox, moreauFacts}};
   for (const OptionalLayer& layer : optionalLayers()) {
     const bool on = layer.automatic != nullptr ? layer.automatic(query.problem) : scene.layers.contains(layer.name);
     if (layer.facts != nullptr && (on || layer.automatic == nullptr))
-      inquiries.push_back({layer.name, on || layer.alwaysInspected, on, layer.facts});
+      inquiries.push_back(
+          {layer.name, on || layer.alwaysInspected, on && (layer.automatic == nullptr || !prox), layer.facts});
   }
   return inquiries;
 }

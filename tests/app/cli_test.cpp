@@ -54,6 +54,24 @@ class CliTest : public QObject {
     QCOMPARE(text(json({"inspect", "-f", "xy^2", "--at", "1,2"})["hessian"]), "[[0,4],[4,2]]");
   }
 
+  void aPointOutsideXHasOnlyAProximalPoint() {
+    const QStringList outside{"inspect", "-f", "0x", "--subject-to", "x<=1", "--at", "3"};
+    QVERIFY(crease(outside).errors.contains("x <= 1"));
+    QCOMPARE(text(json(outside + QStringList{"--lambda", "1"})["moreau"]["prox"]), "[[1]]");
+  }
+
+  void criticalPointsBasinsAndMonitorsAreCommands() {
+    const QStringList wells{"-f", "|x^2-1|", "--box", "-2:2"};
+    QCOMPARE(json(QStringList{"critical"} + wells)["points"][1]["kind"].toString(), "maximum");
+    const QJsonObject basins = json(QStringList{"basins", "--grid", "10", "--method", "flow"} + wells);
+    QCOMPARE(text(basins["limits"][0]["point"]), "[-1]");
+    QCOMPARE(basins["limits"][0]["share"].toDouble(), 0.5);
+    const QJsonObject run =
+        json({"run", "-f", "|x|", "--from", "1", "--layer", "guarantee", "--option", "theorem=convex"});
+    QVERIFY(run["guarantee"]["holds"].toBool());
+    QCOMPARE(json({"check", "clarke-set"})["pages"][1]["solved"], QJsonValue(false));
+  }
+
   void inspectAddsTheGoldsteinSetAndTheProximalMap() {
     const QJsonObject report = json({"inspect", "-f", "|x|", "--at", "3", "--delta", "4", "--lambda", "1"});
     QCOMPARE(text(report["goldstein"]["vertices"]), "[[-1],[1]]");

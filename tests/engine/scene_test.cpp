@@ -3,6 +3,8 @@
 #include <fstream>
 
 #include "engine/basics/pending_file.h"
+#include "engine/landscape/landscape.h"
+#include "engine/layers/ground.h"
 #include "engine/layers/optional_layers.h"
 #include "engine/layers/shown_run.h"
 #include "engine/scene/gallery.h"
@@ -77,6 +79,14 @@ class SceneTest : public QObject {
     QVERIFY(snap(studyNow(scene, {}), {0.14, 1, 0}, {0.05, 0.05, 0}).x() > 0.13);
     scene.layers = {"chain-rule"};
     QCOMPARE(snap(studyNow(scene, {}), {0.14, 1, 0}, {0.05, 0.05, 0}).x(), 0.123);
+  }
+
+  static void aLargeTableKeepsOnlyTheCreasesThatShow() {
+    const DataSource data{"", {{"a", "normal(0, 1)"}, {"b", "a + normal(0, 0.5)"}}, 600};
+    const Results results = studyNow({.problem = {.formula = "mean(|ax + y - b|) + |x|/4", .data = data}}, {300, 150});
+    const Landscape& landscape = *results.ground->landscape;
+    QVERIFY(landscape.complete && !landscape.surface.kinks.empty());
+    for (const KinkEdge& kink : landscape.surface.kinks) QVERIFY(kink.ends[0].x() == 0 && kink.ends[1].x() == 0);
   }
 
   static void racesKeepLevel() {
