@@ -51,9 +51,9 @@ Mark tilted(double lift) {
 }
 
 /// It has the graph make room for a second surface, and draws nothing.
-const Mark room{"room", onGraph, Role::Envelope, Mesh{}};
+Mark room() { return {"room", onGraph, Role::Envelope, Mesh{}}; }
 
-const Scene slope{.problem = {"x/2+0y"}, .probe = {-1.9, 1.9}, .view = "graph"};
+Scene slope() { return {.problem = {"x/2+0y"}, .probe = {-1.9, 1.9}, .view = "graph"}; }
 
 }  // namespace
 
@@ -77,8 +77,8 @@ class SpaceTest : public QObject {
   }
 
   static void aSecondSurfaceShowsAboveOnAndUnderTheGraph() {
-    Easel easel(slope);
-    const QImage bare = easel.paint({room});
+    Easel easel(slope());
+    const QImage bare = easel.paint({room()});
     const QPoint pixel = easel.pixel(onGraph, {0.1, 0, 0.05});
     const int above = change(bare, easel.paint({tilted(0.3)}), pixel);
     const int under = change(bare, easel.paint({tilted(-0.3)}), pixel);
@@ -89,13 +89,13 @@ class SpaceTest : public QObject {
   }
 
   static void theFloorMakesRoomForASurfaceUnderTheGraph() {
-    Easel easel(slope);
+    Easel easel(slope());
     const Vec point(1.1, -1, 0.55);
     const QImage plain = easel.paint();
     const QRgb colour = plain.pixel(easel.pixel(onGraph, point));
     const Vec below(-0.9, -0.9, -1.25);
     QVERIFY(!easel.board.panel(onGraph)->stage().projection.shows(below));
-    const QImage roomy = easel.paint({room});
+    const QImage roomy = easel.paint({room()});
     QVERIFY(change(roomy, easel.paint({tilted(-0.8)}), easel.pixel(onGraph, below)) > 20);
     // The graph of f keeps its place in the coordinates, and its colours.
     const QPoint pixel = easel.pixel(onGraph, point);
@@ -106,19 +106,19 @@ class SpaceTest : public QObject {
   }
 
   static void aSurfaceShowsOnlyInItsTime() {
-    Easel easel(slope);
+    Easel easel(slope());
     easel.picture.length = 10;
     Mark mark = tilted(0.3);
     mark.when = {2, 3};
     for (const double position : {1.0, 2.5, 3.0}) {
       easel.viewing.position = position;
-      const QImage bare = easel.paint({room});
+      const QImage bare = easel.paint({room()});
       QCOMPARE(easel.paint({mark}) != bare, position == 2.5);
     }
   }
 
   static void aTintIsDrapedWhereItBelongs() {
-    Easel easel(slope);
+    Easel easel(slope());
     const QImage bare = easel.paint();
     const Raster raster{{Vec(0, -2, 0), Vec(2, 2, 0)}, 1, 4, {1, 1, 0, 0}};
     const QImage tinted = easel.paint({{"tint", onGraph, Role::Warning, raster}});
