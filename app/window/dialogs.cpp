@@ -51,6 +51,7 @@ void showShortcuts(QMenuBar& menus) {
   for (const QAction* title : menus.actions()) {
     if (column == nullptr || column->rowCount() > 14) columns->addLayout(column = new QFormLayout);
     column->setHorizontalSpacing(14);
+    column->setVerticalSpacing(4);
     column->addRow(plainLabel(title->iconText(), "heading"));
     for (const QAction* action : title->menu()->actions()) {
       if (action->shortcut().isEmpty()) continue;

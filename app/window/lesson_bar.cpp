@@ -3,10 +3,11 @@
 #include <QToolButton>
 
 #include "app/window/dialogs.h"
+#include "app/window/layer_list.h"
 #include "app/window/page_editor.h"
 #include "engine/basics/errors.h"
+#include "engine/formula/tokens.h"
 #include "engine/scene/scene_file.h"
-#include "app/window/layer_list.h"
 
 namespace crease {
 
@@ -77,9 +78,13 @@ void LessonBar::display() {
   for (QAction* action : actions()) action->setEnabled(scene.lesson != nullptr || action == add_);
   setVisible(scene.lesson != nullptr);
   if (!scene.lesson) return;
-  scales_->setNames(scalesInUse(scene));
- for (ParameterList* sliders : {parameters_, scales_}) sliders->display(scene);
- const int count = static_cast<int>(scene.lesson->pages.size());
+  std::vector<std::string> scales = scalesInUse(scene);
+  std::erase_if(scales, [words = page()->text + page()->prompt + page()->task](const std::string& name) {
+    return words.find(name) == std::string::npos && words.find(greekLetter(name)) == std::string::npos;
+  });
+  scales_->setNames(scales);
+  for (ParameterList* sliders : {parameters_, scales_}) sliders->display(scene);
+  const int count = static_cast<int>(scene.lesson->pages.size());
   place_->setText(QString("page %1 of %2").arg(scene.page + 1).arg(count));
   back_->setEnabled(scene.page > 0);
   next_->setEnabled(scene.page + 1 < count);
@@ -88,7 +93,8 @@ void LessonBar::display() {
 
 void LessonBar::setParameters(const std::vector<std::string>& names) {
   constexpr ptrdiff_t most = 4;
-  parameters_->setNames({names.begin(), names.begin() + (document_.scene().lesson ? std::min(most, std::ssize(names)) : 0)});
+  parameters_->setNames(
+      {names.begin(), names.begin() + (document_.scene().lesson ? std::min(most, std::ssize(names)) : 0)});
 }
 
 void LessonBar::rewrite(const std::function<void(Lesson&, int&)>& change) {

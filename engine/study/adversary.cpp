@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 
 #include "engine/basics/text.h"
 #include "engine/dynamics/method.h"
@@ -14,7 +16,9 @@ namespace {
 constexpr size_t mostQueries = 2000;
 
 [[noreturn]] void refuse() {
-  throw InputError("resist(x) answers only a method with steps that asks for values and subgradients, and whose settings are not 'auto'.");
+  throw InputError(
+      "resist(x) answers only a method with steps that asks for values and subgradients, and whose settings are not "
+      "'auto'.");
 }
 
 class Adversary final : public Objective {
@@ -35,8 +39,13 @@ class Adversary final : public Objective {
     return {0, Vec::UnitX()};
   }
 
-  void evaluate(const Vec& /*point*/, const Branches& /*branches*/, std::vector<Jet>& /*functions*/) const override { refuse(); }
-  void evaluate(const Site& /*site*/, const Branches& /*branches*/, std::vector<Rounded>& /*functions*/) const override { refuse(); }
+  void evaluate(const Vec& /*point*/, const Branches& /*branches*/, std::vector<Jet>& /*functions*/) const override {
+    refuse();
+  }
+  void evaluate(const Site& /*site*/, const Branches& /*branches*/,
+                std::vector<Rounded>& /*functions*/) const override {
+    refuse();
+  }
   void enclose(const Box& /*box*/, const Branches& /*branches*/, Enclosure& /*enclosure*/) const override { refuse(); }
   [[nodiscard]] Mat hessian(const Vec& /*point*/, const Branches& /*branches*/) const override { refuse(); }
   void sample(Field& /*field*/) const override { refuse(); }
@@ -53,7 +62,8 @@ std::string sawtoothThrough(const std::set<double>& queries) {
   std::vector<std::string> teeth;
   double before = *queries.begin() - 3;
   for (const double query : queries)
-    teeth.push_back(fmt::format("max(x - ({}), 2(({}) - x))", query, std::midpoint(std::exchange(before, query), query)));
+    teeth.push_back(
+        fmt::format("max(x - ({}), 2(({}) - x))", query, std::midpoint(std::exchange(before, query), query)));
   return fmt::format("min({})", fmt::join(teeth, ", "));
 }
 

@@ -54,7 +54,8 @@ Ending endingOf(const Sighting& seen, const Box& box) {
   const double earlier = (means[1] - means[0]).norm();
   const double later = (means[2] - means[1]).norm();
   const bool swells = radiusOf(part(2), means[2]) > 3 * radiusOf(part(0), means[0]) + 1e-12 * side;
-  if (!swells && (means[2] - means[0]).norm() <= radius && radius < side / 4) return {Kind::Stays, centre, 1.5 * radius};
+  if (!swells && (means[2] - means[0]).norm() <= radius && radius < side / 4)
+    return {Kind::Stays, centre, 1.5 * radius};
   if (later < earlier) {
     // Aitken's extrapolation. Slower than geometric convergence falls short of it, hence the wide reach.
     const Vec ahead = (means[2] - means[1]) * later / (earlier - later);
@@ -62,7 +63,8 @@ Ending endingOf(const Sighting& seen, const Box& box) {
     if (ahead.norm() < side / 20) return {Kind::Closes, means[2] + ahead, 2 * ahead.norm() + chatter};
   }
   const bool leaves = (end - box.centre()).norm() > (means[0] - box.centre()).norm();
-  return {later >= 0.999 * earlier && leaves && !box.grown(box.size() / 2).contains(end) ? Kind::Diverges : Kind::Travels};
+  return {later >= 0.999 * earlier && leaves && !box.grown(box.size() / 2).contains(end) ? Kind::Diverges
+                                                                                         : Kind::Travels};
 }
 
 /// The critical sets as limits: points, then curves, then regions.
@@ -72,7 +74,9 @@ class Anchors {
 
   [[nodiscard]] std::vector<Limit> limits() const {
     std::vector<Limit> limits;
-    for (const CriticalPoint& point : critical_.points) limits.push_back({point.site.point, std::string(nameOf(point.kind))});
+    limits.reserve(critical_.points.size());
+    for (const CriticalPoint& point : critical_.points)
+      limits.push_back({point.site.point, std::string(nameOf(point.kind))});
     limits.insert(limits.end(), critical_.curves.size(), {Vec::Zero(), "curve"});
     limits.insert(limits.end(), critical_.regions.size(), {Vec::Zero(), "region"});
     return limits;
@@ -157,10 +161,12 @@ void keepReached(Basins& basins) {
 }  // namespace
 
 double Basins::shareOf(int fate) const {
-  return static_cast<double>(fate < 0 ? std::ranges::count(fates, fate) : limits[fate].starts) / static_cast<double>(fates.size());
+  return static_cast<double>(fate < 0 ? std::ranges::count(fates, fate) : limits[fate].starts) /
+         static_cast<double>(fates.size());
 }
 
-Basins basinsOf(const Flock& flock, const Problem& problem, const Box& box, std::span<const Vec> starts, Budget& budget) {
+Basins basinsOf(const Flock& flock, const Problem& problem, const Box& box, std::span<const Vec> starts,
+                Budget& budget) {
   Basins basins{.fates = std::vector<int>(starts.size()), .ends = std::vector<Vec>(starts.size())};
   std::vector<Ending> endings(starts.size());
   std::vector<char> frozen(starts.size());
@@ -183,7 +189,8 @@ Basins basinsOf(const Flock& flock, const Problem& problem, const Box& box, std:
   for (size_t at = 0; at < starts.size(); ++at) {
     int& fate = basins.fates[at];
     const bool still = isRest(endings[at]) || (endings[at].kind == Ending::Kind::Stays && frozen[at] != 0);
-    if (fate == Basins::undecided && still && flock.length() > 0) fate = unverifiedLimit(endings[at], side, verified, basins.limits);
+    if (fate == Basins::undecided && still && flock.length() > 0)
+      fate = unverifiedLimit(endings[at], side, verified, basins.limits);
     if (fate < 0) continue;
     Limit& limit = basins.limits[fate];
     if (limit.starts++ == 0 && (limit.kind == "curve" || limit.kind == "region")) limit.point = endings[at].aim;
@@ -194,8 +201,10 @@ Basins basinsOf(const Flock& flock, const Problem& problem, const Box& box, std:
 
 Facts factsOf(const Basins& basins) {
   std::vector<Facts> limits;
+  limits.reserve(basins.limits.size());
   for (const Limit& limit : basins.limits)
-    limits.push_back({{"point", limit.point}, {"share", basins.shareOf(static_cast<int>(limits.size()))}, {"kind", limit.kind}});
+    limits.push_back(
+        {{"point", limit.point}, {"share", basins.shareOf(static_cast<int>(limits.size()))}, {"kind", limit.kind}});
   return {{"starts", static_cast<double>(basins.fates.size())},
           {"limits", std::move(limits)},
           {"diverged", basins.shareOf(Basins::diverged)},

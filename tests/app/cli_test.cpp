@@ -57,19 +57,22 @@ class CliTest : public QObject {
   void aPointOutsideXHasOnlyAProximalPoint() {
     const QStringList outside{"inspect", "-f", "0x", "--subject-to", "x<=1", "--at", "3"};
     QVERIFY(crease(outside).errors.contains("x <= 1"));
-    QCOMPARE(text(json(outside + QStringList{"--lambda", "1"})["moreau"]["prox"]), "[[1]]");
+    const QJsonObject report = json(outside + QStringList{"--lambda", "1"});
+    QCOMPARE(text(report["moreau"]["prox"]), "[[1]]");
   }
 
   void criticalPointsBasinsAndMonitorsAreCommands() {
     const QStringList wells{"-f", "|x^2-1|", "--box", "-2:2"};
-    QCOMPARE(json(QStringList{"critical"} + wells)["points"][1]["kind"].toString(), "maximum");
+    const QJsonObject critical = json(QStringList{"critical"} + wells);
+    QCOMPARE(critical["points"][1]["kind"].toString(), "maximum");
     const QJsonObject basins = json(QStringList{"basins", "--grid", "10", "--method", "flow"} + wells);
     QCOMPARE(text(basins["limits"][0]["point"]), "[-1]");
     QCOMPARE(basins["limits"][0]["share"].toDouble(), 0.5);
     const QJsonObject run =
         json({"run", "-f", "|x|", "--from", "1", "--layer", "guarantee", "--option", "theorem=convex"});
     QVERIFY(run["guarantee"]["holds"].toBool());
-    QCOMPARE(json({"check", "clarke-set"})["pages"][1]["solved"], QJsonValue(false));
+    const QJsonObject checked = json({"check", "clarke-set"});
+    QCOMPARE(checked["pages"][1]["solved"], QJsonValue(false));
   }
 
   void inspectAddsTheGoldsteinSetAndTheProximalMap() {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/basics/counts.h"
 #include "engine/layers/swarms/common.h"
@@ -20,7 +21,8 @@ struct Spread {
 
   [[nodiscard]] double quantile(size_t moment, double share) const {
     const double place = share * static_cast<double>(values[moment].size() - 1);
-    return std::midpoint(values[moment][static_cast<size_t>(place)], values[moment][static_cast<size_t>(std::ceil(place))]);
+    return std::midpoint(values[moment][static_cast<size_t>(place)],
+                         values[moment][static_cast<size_t>(std::ceil(place))]);
   }
   [[nodiscard]] std::vector<Vec> curve(double share) const {
     std::vector<Vec> line;
@@ -38,13 +40,14 @@ Spread spreadOf(const LayerQuery& query) {
   const size_t frames = spread.moments.own.size();
   spread.values.assign(frames, std::vector<double>(count));
   spread.points = {spread.moments.positions, {frames, std::vector<Eigen::Vector3f>(count)}};
-  flock.release(std::vector(count, run.request.start), spread.moments.own, true, query.budget, [&](const Sighting& seen) {
-    for (size_t at = 0; at < frames; ++at) {
-      const double value = std::fmin(query.objective.value(seen.points[at]), 1e300);
-      spread.values[at][seen.start] = value;
-      spread.points.frames[at][seen.start] = atHeight(seen.points[at], value, query.dimension).cast<float>();
-    }
-  });
+  flock.release(
+      std::vector(count, run.request.start), spread.moments.own, true, query.budget, [&](const Sighting& seen) {
+        for (size_t at = 0; at < frames; ++at) {
+          const double value = std::fmin(query.objective.value(seen.points[at]), 1e300);
+          spread.values[at][seen.start] = value;
+          spread.points.frames[at][seen.start] = atHeight(seen.points[at], value, query.dimension).cast<float>();
+        }
+      });
   for (std::vector<double>& values : spread.values) std::ranges::sort(values);
   return spread;
 }
@@ -60,8 +63,9 @@ std::vector<Mark> bandMarks(const LayerQuery& query) {
   }
   marks.push_back({"median", onChart, Role::Kink, Curves{{spread.curve(0.5)}}, -1, Stroke::Dashed});
   marks.push_back({"seeds", inDomain, Role::Run, spread.points, 0});
-  marks.push_back(caption("seeds caption", Role::Remark, "",
-                          fmt::format("{} seeds: the median (dashed), the middle half, and 5% to 95%", spread.values[0].size())));
+  marks.push_back(
+      caption("seeds caption", Role::Remark, "",
+              fmt::format("{} seeds: the median (dashed), the middle half, and 5% to 95%", spread.values[0].size())));
   return marks;
 }
 
@@ -87,7 +91,8 @@ Raster occupationOf(const LayerQuery& query) {
     const Vec place = (path.points[k] - raster.box.lo).cwiseQuotient(size) * occupationCells;
     const double row = raster.rows == 1 ? 0 : place[up];
     if (std::min(place[across], row) < 0 || std::max(place[across], row) >= occupationCells) continue;
-    shares[static_cast<int>(row) * occupationCells + static_cast<int>(place[across])] += (path.times[k + 1] - path.times[k]) / path.times.back();
+    shares[static_cast<int>(row) * occupationCells + static_cast<int>(place[across])] +=
+        (path.times[k + 1] - path.times[k]) / path.times.back();
   }
   std::ranges::transform(shares, raster.values.begin(), [](double share) { return static_cast<float>(share); });
   return raster;
@@ -99,14 +104,16 @@ std::vector<Mark> occupationMarks(const LayerQuery& query) {
   if (most == 0) return {caption("occupation caption", Role::Witness, "", "The run spends no time in the box")};
   for (float& share : raster.values) share = std::sqrt(share / most);
   return {{"occupation", query.dimension == 3 ? unsigned{onMap} : inDomain, Role::Witness, std::move(raster)},
-          caption("occupation caption", Role::Witness, "Σα_{k}δ_{x_{k}}/Σα_{k}", fmt::format("is {:.2g}% in the darkest cell", 100 * most))};
+          caption("occupation caption", Role::Witness, "Σα_{k}δ_{x_{k}}/Σα_{k}",
+                  fmt::format("is {:.2g}% in the darkest cell", 100 * most))};
 }
 
 Facts occupationFacts(const LayerQuery& query) {
   if (query.runs.empty()) return {};
   const Raster raster = occupationOf(query);
   const auto peak = std::ranges::max_element(raster.values);
-  return {{"occupation", Facts{{"peak", cellCentre(raster, static_cast<int>(peak - raster.values.begin()))}, {"share", double{*peak}}}}};
+  return {{"occupation", Facts{{"peak", cellCentre(raster, static_cast<int>(peak - raster.values.begin()))},
+                               {"share", double{*peak}}}}};
 }
 
 }  // namespace
