@@ -23,10 +23,10 @@ int redone(Graph& graph, const Node& node, int a, int b) {
   }
 }
 
-/// u for a whole power of u, which has the same zeros and a gradient there.
+/// u for a whole power of u or its negative, which has the same zeros and a gradient there.
 int baseOf(const Graph& graph, int at) {
   const Node& node = graph[at];
-  if (node.op == Op::Square) return baseOf(graph, node.a);
+  if (node.op == Op::Square || node.op == Op::Negate) return baseOf(graph, node.a);
   const bool odd = node.op == Op::Multiply && graph[node.b].op == Op::Square && baseOf(graph, node.b) == node.a;
   return odd ? node.a : at;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/convex/directions.h"
 #include "engine/convex/min_norm.h"
 #include "engine/geometry/smooth_map.h"
 #include "engine/problem/feasible.h"
@@ -57,6 +58,51 @@ bool surroundsZero(Germ& germ, bool curved, const Vec& error) {
   return (shortest.array().abs() <= (tolerance + 4 * error).array()).all();
 }
 
+/// Whether the constraints' gradients vanish or cancel, as at a cusp, so that they may not span N_X.
+bool degenerate(const Arrangement& arrangement, const Site& site, const std::vector<int>& seams,
+                const NormalCone& cone) {
+  if (!cone.qualified || cone.active.size() < 2) return !cone.qualified;
+  std::vector<int> walls = seams;
+  std::erase_if(walls, [&](int seam) { return arrangement.constraintAt(seam) == nullptr; });
+  std::vector<Jet> jets;
+  arrangement.objective().evaluate(site.point, arrangement.patternAt(site, {}).branches, jets);
+  const std::vector<int> functions = arrangement.functionsOf(walls);
+  return Normals(jets, functions).rank() < std::min(static_cast<int>(functions.size()), arrangement.dimension());
+}
+
+/// The gradient after some of Newton's steps towards a zero. They stop well short of a multiple one, so it has a
+/// bearing.
+Vec slopeTowardsWall(const Objective& function, Vec point) {
+  Subgradient here = function.subgradient(point);
+  for (int round = 0; round < 10 && here.gradient.squaredNorm() > 0; ++round) {
+    point -= here.value / here.gradient.squaredNorm() * here.gradient;
+    here = function.subgradient(point);
+  }
+  return here.gradient;
+}
+
+/// Adds the normals that are met on the way back to X from points around the site that break one constraint. Their
+/// limits span N_X even where the gradients at the site do not.
+void addNearbyNormals(const Problem& problem, const Site& site, const Vec& radii, NormalCone& cone) {
+  const std::vector<Vec> ways =
+      problem.dimension == 1 ? std::vector<Vec>{Vec::UnitX(), -Vec::UnitX()} : spreadDirections(61, problem.dimension);
+  for (const Vec& way : ways) {
+    // From a plane of symmetry, Newton's steps would miss the wall.
+    const Site near = Site::at(site.point + (way + Vec(0.0113, 0.0137, 0.0151)).cwiseProduct(radii));
+    const auto broken = [&](int at) {
+      return !problem.constraints[at].equality && !(excessOf(problem.constraints[at], near) <= 0);
+    };
+    const auto count = std::ranges::count_if(cone.active, broken);
+    for (const int at : cone.active) {
+      const Constraint& constraint = problem.constraints[at];
+      const double excess = excessOf(constraint, near);
+      if (!(std::abs(excess) > 0) || (constraint.equality ? count > 0 : count > 1 || excess < 0)) continue;
+      const Vec slope = slopeTowardsWall(*constraint.function, near.point);
+      if (!slope.isZero(0)) cone.generators.emplace_back(std::copysign(1.0, excess) * slope.stableNormalized());
+    }
+  }
+}
+
 }  // namespace
 
 Judge::Verdict Judge::operator()(const Site& site) const {
@@ -64,10 +110,15 @@ Judge::Verdict Judge::operator()(const Site& site) const {
   budget.spend(150 * arrangement.objective().cost() + 1000);
   const Vec error = gradientError(arrangement, site);
   const std::vector<int> seams = arrangement.seamsThrough(site);
-  if (slopesAlong(arrangement, site, seams, error)) return Verdict::No;
   try {
+    NormalCone cone = normalCone(arrangement.problem().constraints, site);
+    if (degenerate(arrangement, site, seams, cone)) {
+      budget.spend(3000 * arrangement.objective().cost() + 5e4);
+      addNearbyNormals(arrangement.problem(), site, 3e-4 * box.size(), cone);
+    } else if (slopesAlong(arrangement, site, seams, error)) {
+      return Verdict::No;
+    }
     const std::unique_ptr<Germ> germ = arrangement.problem().whole->germAt(site);
-    const NormalCone cone = normalCone(arrangement.problem().constraints, site);
     const bool atTip = std::ranges::any_of(seams, [&](int seam) { return arrangement.tape().seams()[seam].cone >= 0; });
     if (!seams.empty() && cone.generators.empty()) {
       if (surroundsZero(*germ, atTip, error)) return Verdict::Clarke;

@@ -12,6 +12,7 @@ namespace {
 
 /// The last quarter of a run is looked at in three windows. Its moments come in pairs, so that a zigzag averages out.
 constexpr int window = 8;
+constexpr double windowRatio = 1.0947;  ///< Of the mean times of two windows in a row.
 /// Critical sets are looked for only as far from the box as so many of its sides.
 constexpr double horizon = 10;
 constexpr size_t mostUnverified = 100;
@@ -21,17 +22,24 @@ std::vector<double> tailOf(const Flock& flock) {
   const double gap = flock.continuous() ? flock.length() / 48 : std::max(2.0, std::floor(flock.length() / 48));
   for (int at = 3 * window - 1; at >= 0; --at) {
     const int pairs = at / 2;
-    moments.push_back(std::max(flock.length() - pairs * gap - at % 2 * (flock.continuous() ? gap / 2 : 1), 0.0));
+    // Pairs at even gaps could all meet a cycle in one phase.
+    const int stagger = !flock.continuous() && gap >= 8 ? 2 * (pairs % 4) : 0;
+    moments.push_back(
+        std::max(flock.length() - pairs * gap - stagger - at % 2 * (flock.continuous() ? gap / 2 : 1), 0.0));
   }
   return moments;
 }
 
 /// What the end of one run tells of its limit.
 struct Ending {
-  enum class Kind : std::uint8_t { Stays, Closes, Travels, Diverges };
+  enum class Kind : std::uint8_t { Rests, Stays, Closes, Travels, Diverges };
   Kind kind = Kind::Travels;
   Vec aim = Vec::Zero();  ///< Its limit is within `reach` of this.
   double reach = 0;
+  /// Where it would end if it slowed down as a power of the time, which it does towards a degenerate point.
+  std::optional<Vec> slowAim;
+  Vec end = Vec::Zero();
+  double span = infinity;  ///< The radius of its last quarter, unless that grows.
 };
 
 double radiusOf(std::span<const Vec> points, const Vec& centre) {
@@ -40,31 +48,62 @@ double radiusOf(std::span<const Vec> points, const Vec& centre) {
   return std::sqrt(squared);
 }
 
-Ending endingOf(const Sighting& seen, const Box& box) {
+/// The last points, if the very last one repeats an earlier one. That settles even a run that is too short for a trend.
+std::span<const Vec> cycleOf(std::span<const Vec> points, double side) {
+  for (size_t period = 1; period <= window; ++period) {
+    const std::span<const Vec> last = points.last(period + 1);
+    if (largest(last.front() - last.back()) <= 1e-12 * side) return last;
+  }
+  return {};
+}
+
+Ending trendOf(const Sighting& seen, const Box& box) {
   using Kind = Ending::Kind;
   const double side = largest(box.size());
   const Vec& end = seen.points.back();
-  if (seen.status == Status::Diverged) return {Kind::Diverges};
-  if (seen.status == Status::Stationary) return {Kind::Closes, end, 0};
-  if (seen.status != Status::Finished) return {};
   const auto part = [&](int at) { return seen.points.subspan(static_cast<size_t>(at) * window, window); };
   const std::array means{centroid(part(0)), centroid(part(1)), centroid(part(2))};
   const Vec centre = centroid(means);
   const double radius = radiusOf(seen.points, centre);
   const double earlier = (means[1] - means[0]).norm();
   const double later = (means[2] - means[1]).norm();
-  const bool swells = radiusOf(part(2), means[2]) > 3 * radiusOf(part(0), means[0]) + 1e-12 * side;
+  const auto spread = [&](int at) { return radiusOf(part(at), means.at(at)); };
+  const bool swells =
+      spread(1) > 1.5 * spread(0) && spread(2) > std::max(1.5 * spread(1), 3 * spread(0)) + 1e-12 * side;
   if (!swells && (means[2] - means[0]).norm() <= radius && radius < side / 4)
     return {Kind::Stays, centre, 1.5 * radius};
+  Ending ending{.end = end, .span = swells ? infinity : radius};
   if (later < earlier) {
     // Aitken's extrapolation. Slower than geometric convergence falls short of it, hence the wide reach.
     const Vec ahead = (means[2] - means[1]) * later / (earlier - later);
     const double chatter = (end - seen.points[seen.points.size() - 2]).norm();
-    if (ahead.norm() < side / 20) return {Kind::Closes, means[2] + ahead, 2 * ahead.norm() + chatter};
+    if (ahead.norm() < side / 20)
+      ending = {Kind::Closes, means[2] + ahead, 2 * ahead.norm() + chatter, {}, end, ending.span};
+    // For a distance t^−α, this is the α-th power of the ratio of the windows' times.
+    if (const double fall = earlier / later / windowRatio; fall > 1.01 && fall < 1.3)
+      ending.slowAim = means[2] + (means[2] - means[1]) / (fall - 1);
+    if (ending.kind == Kind::Closes) return ending;
   }
   const bool leaves = (end - box.centre()).norm() > (means[0] - box.centre()).norm();
-  return {later >= 0.999 * earlier && leaves && !box.grown(box.size() / 2).contains(end) ? Kind::Diverges
-                                                                                         : Kind::Travels};
+  if (later >= 0.999 * earlier && leaves && !box.grown(box.size() / 2).contains(end)) ending.kind = Kind::Diverges;
+  return ending;
+}
+
+Ending endingOf(const Sighting& seen, const Flock& flock, const Box& box) {
+  using Kind = Ending::Kind;
+  if (seen.status == Status::Diverged) return {Kind::Diverges};
+  if (seen.status == Status::Stationary) return {Kind::Rests, seen.points.back()};
+  if (seen.status != Status::Finished) return {};
+  Ending ending = trendOf(seen, box);
+  // Only in a short run are the moments consecutive steps.
+  const bool brief = !flock.continuous() && flock.length() < 3 * 48;
+  const std::span<const Vec> cycle = brief ? cycleOf(seen.points, largest(box.size())) : std::span<const Vec>();
+  if (ending.kind != Kind::Stays && !cycle.empty() && flock.length() >= static_cast<double>(cycle.size() - 1)) {
+    const Vec centre = centroid(cycle.subspan(1));
+    if (const double radius = radiusOf(cycle, centre); radius < largest(box.size()) / 4)
+      ending = {Kind::Stays, centre, 1.5 * radius};
+  }
+  return ending;
 }
 
 /// The critical sets as limits: points, then curves, then regions.
@@ -82,8 +121,27 @@ class Anchors {
     return limits;
   }
 
-  /// `rested` allows for methods that stop near a critical point.
-  [[nodiscard]] int nearest(const Ending& ending, bool rested) const {
+  [[nodiscard]] int fateOf(const Ending& ending) const {
+    if (ending.kind == Ending::Kind::Diverges) return Basins::diverged;
+    const int found = ending.kind == Ending::Kind::Travels ? Basins::undecided : nearest(ending);
+    return found == Basins::undecided && ending.span < side_ / 4 ? approached(ending) : found;
+  }
+
+ private:
+  /// The point that a slow or noisy run is at, or on its way to.
+  [[nodiscard]] int approached(const Ending& ending) const {
+    const auto distance = [&](const CriticalPoint& point) { return (ending.end - point.site.point).norm(); };
+    const auto point = std::ranges::min_element(critical_.points, {}, distance);
+    if (point == critical_.points.end()) return Basins::undecided;
+    const double miss = ending.slowAim ? (*ending.slowAim - point->site.point).norm() : infinity;
+    const bool fits = point->kind == CriticalKind::Minimum
+                          ? distance(*point) <= 2 * ending.span || miss <= distance(*point) / 2
+                          : point->kind == CriticalKind::Other && miss <= distance(*point) / 6;
+    return fits && distance(*point) < side_ / 5 ? static_cast<int>(point - critical_.points.begin())
+                                                : Basins::undecided;
+  }
+
+  [[nodiscard]] int nearest(const Ending& ending) const {
     int found = Basins::undecided;
     int index = 0;
     double least = infinity;
@@ -95,9 +153,10 @@ class Anchors {
     };
     for (const CriticalPoint& point : critical_.points) {
       // Many runs close in on a saddle before they turn away.
-      const bool passes = point.kind != CriticalKind::Minimum && ending.kind == Ending::Kind::Closes && !rested;
+      const bool passes = point.kind != CriticalKind::Minimum && ending.kind == Ending::Kind::Closes;
       const double distance = (ending.aim - point.site.point).norm();
-      if (!passes || distance <= ending.reach / 20 + 1e-6 * side_) offer(distance, rested ? 0.02 : 1e-6);
+      if (!passes || distance <= ending.reach / 20 + 1e-6 * side_)
+        offer(distance, ending.kind == Ending::Kind::Rests ? 0.02 : 1e-6);
       ++index;
     }
     for (const CriticalCurve& curve : critical_.curves) {
@@ -115,7 +174,6 @@ class Anchors {
     return found;
   }
 
- private:
   Critical critical_;
   double side_;
 };
@@ -171,24 +229,21 @@ Basins basinsOf(const Flock& flock, const Problem& problem, const Box& box, std:
   std::vector<Ending> endings(starts.size());
   std::vector<char> frozen(starts.size());
   const double side = largest(box.size());
+  const double stoppingRadius = flock.stoppingRadius();
   flock.release(starts, tailOf(flock), false, budget, [&](const Sighting& seen) {
-    endings[seen.start] = endingOf(seen, box);
+    Ending& ending = endings[seen.start] = endingOf(seen, flock, box);
+    if (ending.kind == Ending::Kind::Rests) ending.reach = 1.5 * stoppingRadius;
     basins.ends[seen.start] = seen.points.back();
     frozen[seen.start] = static_cast<char>((seen.points[1] - seen.points.back()).norm() <= 1e-9 * side);
   });
-  const auto isRest = [](const Ending& ending) { return ending.kind == Ending::Kind::Closes && ending.reach == 0; };
   const Anchors anchors(findCritical(problem, regionOf(endings, box, problem.dimension), budget), side);
-  tbb::parallel_for(size_t{0}, starts.size(), [&](size_t at) {
-    const Ending& ending = endings[at];
-    basins.fates[at] = ending.kind == Ending::Kind::Diverges  ? Basins::diverged
-                       : ending.kind == Ending::Kind::Travels ? Basins::undecided
-                                                              : anchors.nearest(ending, isRest(ending));
-  });
+  tbb::parallel_for(size_t{0}, starts.size(), [&](size_t at) { basins.fates[at] = anchors.fateOf(endings[at]); });
   basins.limits = anchors.limits();
   const size_t verified = basins.limits.size();
   for (size_t at = 0; at < starts.size(); ++at) {
     int& fate = basins.fates[at];
-    const bool still = isRest(endings[at]) || (endings[at].kind == Ending::Kind::Stays && frozen[at] != 0);
+    const bool still =
+        endings[at].kind == Ending::Kind::Rests || (endings[at].kind == Ending::Kind::Stays && frozen[at] != 0);
     if (fate == Basins::undecided && still && flock.length() > 0)
       fate = unverifiedLimit(endings[at], side, verified, basins.limits);
     if (fate < 0) continue;

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "engine/calculus/nearest.h"
+#include "engine/dynamics/flow/solve.h"
+#include "engine/dynamics/schedule.h"
 #include "engine/dynamics/walker.h"
-#include "engine/swarm/lane_descent.h"
 #include "engine/problem/feasible.h"
+#include "engine/swarm/lane_descent.h"
 
 namespace crease {
 namespace {
@@ -22,6 +25,19 @@ Vec pointAt(const Trajectory& flow, double time) {
   return flow.points[next] + share * (flow.points[next - 1] - flow.points[next]);
 }
 
+/// A flow that races away far outside the box would spend most of its steps there, on digits that decide nothing.
+Trajectory flowFrom(const Vec& start, const RunRequest& request, Budget& budget) {
+  FlowPlan plan = planOf(request.settings);
+  plan.enough = [&, fine = plan.tolerance, last = infinity](const Vec& point, const Regime&) mutable {
+    const double distance = largest(point - request.box.centre());
+    const bool races = distance > std::max(1.005 * last, 10 * largest(request.box.size()));
+    plan.tolerance = races ? 1e-6 : fine;
+    last = distance;
+    return false;
+  };
+  return solveFlow(*request.problem, requireFeasible(*request.problem, start, "start"), request.time, plan, budget);
+}
+
 }  // namespace
 
 Flock::Flock(const Method& method, const RunRequest& request) : method_(method), request_(prepared(method, request)) {
@@ -33,9 +49,7 @@ Status Flock::follow(const Vec& start, std::uint64_t seed, std::span<const doubl
   std::ranges::fill(points, start);
   try {
     if (!stepper_) {
-      RunRequest own = request_;
-      own.start = start;
-      const Trajectory flow = method_.run(own, budget);
+      const Trajectory flow = flowFrom(start, request_, budget);
       std::ranges::transform(moments, points.begin(), [&](double time) { return pointAt(flow, time); });
       return flow.status;
     }
@@ -53,13 +67,19 @@ Status Flock::follow(const Vec& start, std::uint64_t seed, std::span<const doubl
   }
 }
 
+double Flock::stoppingRadius() const {
+  return request_.settings.contains("delta") ? Schedule(request_, "delta").at(0) : 0;
+}
+
 double Flock::workPerStart(const Box& box) const {
-  if (LaneDescent::fits(method_, request_)) return length() * (request_.objective().cost() + 2) * 4 / laneDiscount + 300;
+  if (LaneDescent::fits(method_, request_))
+    return length() * (request_.objective().cost() + 2) * 4 / laneDiscount + 300;
   std::array<Vec, 1> end;
   double work = 1000;
   for (const double share : {0.31, 0.62, 0.83}) {
     const Vec start = box.at(Vec(share, 1.1 - share, share / 2));
-    while (work < startOperations && follow(start, request_.seed, std::array{length()}, end, Budget(work)) == Status::CutShort)
+    while (work < startOperations &&
+           follow(start, request_.seed, std::array{length()}, end, Budget(work)) == Status::CutShort)
       work *= 2;
   }
   return work;

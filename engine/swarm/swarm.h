@@ -24,6 +24,8 @@ class Flock {
   /// The run's last moment: its steps, or the flow's time.
   [[nodiscard]] double length() const { return continuous() ? request_.time : request_.steps; }
   [[nodiscard]] bool continuous() const { return method_.continuous; }
+  /// How far from a critical point the method may stop by design: its δ, or 0 if it has none.
+  [[nodiscard]] double stoppingRadius() const;
   /// Roughly the operations that a start in that box takes.
   [[nodiscard]] double workPerStart(const Box& box) const;
 

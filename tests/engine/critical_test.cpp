@@ -131,6 +131,18 @@ class CriticalTest : public QObject {
     QCOMPARE(summary("3x+4y", "x^2+y^2<=1"), "minimum (-0.6, -0.8)");
     QCOMPARE(summary("3x+4y", "x^2+y^2=1"), "minimum (-0.6, -0.8); maximum (0.6, 0.8)");
     QCOMPARE(summary("3x+4y", "x^2+y^2>=1"), "active-strict-saddle (0.6, 0.8)");
+    // The constraint has no slope at these points.
+    QCOMPARE(summary("x+y", "xy=0"), "other (0, 0)");
+    QCOMPARE(summary("x", "y^2<=x^3"), "minimum (0, 0)");
+    QCOMPARE(summary("-x", "y^2<=x^3"), "");
+    QCOMPARE(summary("x+y^2", "x^3>=0"), "minimum (0, 0)");
+    QCOMPARE(summary("y^2-x", "x^3>=0"), "");
+    const auto onCone = [](const char* formula) {
+      return summaryOf(criticalIn(*problemOf({.formula = formula, .subjectTo = {"x^2+y^2<=z^2", "z>=0"}}, 3), cube(3)),
+                       3);
+    };
+    QCOMPARE(onCone("z+x/2"), "minimum (0, 0, 0)");
+    QCOMPARE(onCone("z+2x"), "");
     QCOMPARE(summary("x^2+(y-3)^2", "abs(x)+abs(y)<=1"), "minimum (0, 1)");
   }
 

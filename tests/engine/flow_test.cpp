@@ -60,6 +60,9 @@ using std::tanh;
 // clang-format off
 const std::vector<Solution> solutions{
     {"x", "x>=-1", "1", 5, {-1, 0, 0}, "rest"},
+    {"x^2/2", "x>=0", "1", 50, {0, 0, 0}, ""},
+    {"relu(x)^2", "", "1", 50, {0, 0, 0}, ""},
+    {"relu(0.6x+0.8y-0.3)^2+(0.8x-0.6y)^2", "", "1,2", 40, {0.18, 0.24, 0}, ""},
     {"-y", "x^2+y^2<=1", "1,0", 2, {1 / cosh(2), tanh(2), 0}, ""},
     {"-y", "norm(x,y)=1", "1,0", 2, {1 / cosh(2), tanh(2), 0}, ""},
     {"-1e-9y", "1e9(x^2+y^2)=1e9", "1,0", 2e9, {1 / cosh(2), tanh(2), 0}, ""},
@@ -91,6 +94,18 @@ const std::vector<Solution> solutions{
 class FlowTest : public QObject {
   Q_OBJECT
  private slots:
+  void slidesAlongAWallBeyondWhichFIsUndefined() {
+    for (const auto& [formula, set, wall] :
+         {std::tuple("x^1.5+y^2/2", "x>=0", 0.0), std::tuple("max(-1,(x-2)^1.5)+y^2/2", "x>=2", 2.0)}) {
+      Budget budget(3e8);
+      const Trajectory flow = solveFlow(*over(formula, set, 2), Site::at({wall + 1, 1, 0}), 5, {}, budget);
+      CHECK((flow.points.back() - Vec(wall, exp(-5), 0)).norm() < 1e-8, "{}", formula);
+      QCOMPARE(kindsOf(flow), "slide");
+    }
+    Budget budget(3e8);
+    QCOMPARE(solveFlow(*over("x^1.5+x", "x>=-1", 1), Site::at({1, 0, 0}), 5, {}, budget).status, Status::LeftDomain);
+  }
+
   static void flowsMatchClosedForms() {
     for (const auto& [formula, set, start, time, end, events] : solutions) {
       const auto problem = over(formula, set, dimensionOf(start));

@@ -187,6 +187,15 @@ class SmoothingTest : public QObject {
     QCOMPARE(standingOf("abs(x)+norm(x-y,y)").rhoBound.value_or(1), 0.0);
   }
 
+  static void aConcaveKinkIsShownClearOfJunctions() {
+    const std::string formula = "abs(relu(1-2x+2y)+2x+2y+y^2+1/2)+max(1/2-2y,sin(2x+2y)-x-2y)";
+    const auto f = objectiveOf(formula, 2);
+    const Vec none = Vec::Zero();
+    const ConcaveKink kink = standingOf(formula, 2).kink.value_or(ConcaveKink{none, none, none, none});
+    const double slope = (f->value(kink.point + 1e-7 * kink.direction) - f->value(kink.point)) / 1e-7;
+    QVERIFY(slope < kink.before.dot(kink.direction) - kink.fall() / 2);
+  }
+
   static void underEstimatorsLieBelow() {
     for (unsigned seed = 0; seed < trials(12); ++seed) {
       const int dimension = 1 + static_cast<int>(seed % 2);

@@ -11,8 +11,8 @@ Box square(double reach, int dimension) {
   return {-corner, corner};
 }
 
-Basins basinsFor(const Statement& statement, const char* method, double length, int grid, const SettingValues& settings = {},
-                 double reach = 1) {
+Basins basinsFor(const Statement& statement, const char* method, double length, int grid,
+                 const SettingValues& settings = {}, double reach = 1) {
   const auto problem = problemOf(statement);
   const Box box = square(reach, problem->dimension);
   Budget budget(1e9);
@@ -44,7 +44,8 @@ class SwarmTest : public QObject {
           Vec alone = starts[at];
           Budget budget;
           refusal([&] { alone = runMethod(findMethod(name), request, budget).points.back(); });
-          CHECK((alone - ends[at]).norm() <= 1e-12 * (1 + alone.norm()), "{} on {} from {}", name, formula, textOf(starts[at]));
+          CHECK((alone - ends[at]).norm() <= 1e-12 * (1 + alone.norm()), "{} on {} from {}", name, formula,
+                textOf(starts[at]));
         }
       }
     }
@@ -66,6 +67,22 @@ class SwarmTest : public QObject {
       CHECK(basins.limits.size() == 2 && basins.shareOf(0) == 0.5 && basins.shareOf(1) == 0.5, "{} {}", method, step);
       QVERIFY((basins.limits[0].point - Vec(-1, 0, 0)).norm() < 1e-9);
     }
+  }
+
+  void shortCoarseAndSlowRunsFindTheirLimit() {
+    for (const Basins& basins :
+         {basinsFor({"|x|"}, "subgradient", 10, 10, {{"step", "0.3"}}),
+          basinsFor({"|x|"}, "prox-point", 5, 10, {{"step", "0.25"}}),
+          basinsFor({"|x|+2|y|"}, "goldstein", 100, 4, {{"delta", "0.3"}}, 2),
+          basinsFor({"|x|+2|y|"}, "nesterov", 1000, 20, {{"step", "0.05"}}, 2),
+          basinsFor({"|x|+2|y|"}, "momentum", 1000, 20, {{"step", "0.05"}}, 2), basinsFor({"x^4"}, "flow", 100, 10)}) {
+      QCOMPARE(basins.limits.size(), 1U);
+      QVERIFY(basins.limits[0].point.norm() < 1e-9);
+      QCOMPARE(basins.shareOf(0), 1.0);
+    }
+    const Basins cubic = basinsFor({"x^3"}, "flow", 100, 10);
+    QCOMPARE(cubic.limits.size(), 1U);
+    QCOMPARE(cubic.shareOf(0), 0.5);
   }
 
   void aRunOnItsWayIsUndecided() {

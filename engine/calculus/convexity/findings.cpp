@@ -47,6 +47,12 @@ void Findings::onKink(const Site& site) {
   for (const Vec& direction : directions) pieces.push_back(germ->toward({{direction}}));
   const auto count = static_cast<double>(pieces.size());
   ball_.spend(100 * count, 10 * count * count);
+  // A kink right next to a junction is a poor witness, since its fall is over before it shows.
+  const auto merit = [&](const ConcaveKink& kink, double margin) {
+    const Vec ahead = ball_.gradient(kink.point + 1e-6 * largest(box_.size()) * kink.direction, {});
+    return std::pair((kink.before - ahead).dot(kink.direction) > kink.fall() / 2, margin * kink.fall());
+  };
+  auto best = result.kink ? merit(*result.kink, 1.001) : std::pair(false, 0.0);
   for (size_t at = 0; at < pieces.size(); ++at) {
     const Piece& own = pieces[at];
     for (const Piece& other : pieces) {
@@ -54,7 +60,9 @@ void Findings::onKink(const Site& site) {
       const double noise = 4 * (own.error + other.error) + 1e-9 * std::max(result.lipschitz, largest(own.gradient));
       result.smooth = result.smooth && largest(own.gradient - other.gradient) <= noise;
       const ConcaveKink kink{site.point, directions[at], other.gradient, own.gradient};
-      if (kink.fall() > noise && (!result.kink || kink.fall() > 1.001 * result.kink->fall())) result.kink = kink;
+      if (kink.fall() <= noise || std::pair(true, kink.fall()) <= best || !(merit(kink, 1) > best)) continue;
+      result.kink = kink;
+      best = merit(kink, 1.001);
     }
   }
 }
@@ -64,12 +72,12 @@ bool Findings::climb() {
   const auto search = [&](Vec& best, int halvings) {
     for (int halving = 0; halving < halvings && ball_.affords(); ++halving) {
       const double stride = std::ldexp(0.07, -halving);
-      for (int moves = 0; moves < 8; ++moves) {
-        const Vec start = best;
+      Vec start = Vec::Constant(infinity);
+      for (int moves = 0; moves < 8 && best != start; ++moves) {
+        start = best;
         for (int way = 0; way < 2 * ball_.dimension; ++way) {
           onPiece((best + stride * stepOf(way)).cwiseMax(box_.lo).cwiseMin(box_.hi), {});
         }
-        if (best == start) break;
       }
     }
   };

@@ -245,8 +245,12 @@ Site Integrator::locateEvent(Trial past, double shortest) {
   const Site site = landed ? *onSeam : past.moment->site;
   // Arriving in finite time, the flow keeps its speed to the end or loses it all in a moment.
   const double speed = now_.velocity.norm();
-  leg_.endsInTime = regime_.velocity(site.point).norm() > 0.05 * speed ||
-                    (site.point - now_.site.point).norm() < 1e-4 * elapsed_ * speed || travel > 1e-9 * scale_;
+  // One that creeps up to a seam gets there by rounding alone.
+  const bool creeps = speed * (leg_.time + elapsed_ + past.duration) <
+                      std::min(1e-11 * std::max(scale_, largest(point)), 1e-6 * largest(point - run_.points.front()));
+  leg_.endsInTime =
+      !creeps && (regime_.velocity(site.point).norm() > 0.05 * speed ||
+                  (site.point - now_.site.point).norm() < 1e-4 * elapsed_ * speed || travel > 1e-9 * scale_);
   for (size_t at = 0; at < regime_.guards().size(); ++at)
     leg_.passesTip = leg_.passesTip || (regime_.guards()[at].side == 0 && past.moment->margins[at] < 0);
   arrive(site, past.duration);

@@ -109,8 +109,9 @@ FlowPlan planOf(const SettingValues& settings) {
 
 Trajectory solveFlow(const Problem& problem, const Site& start, double time, const FlowPlan& plan, Budget& budget) {
   Trajectory flow;
-  flow.add(start.point, problem.whole->subgradient(start.point).value, 0);
-  Solver solver(problem, time, plan, flow, budget);
+  const Problem continued = continuedBeyondX(problem);
+  flow.add(start.point, continued.whole->subgradient(start.point).value, 0);
+  Solver solver(continued, time, plan, flow, budget);
   try {
     for (std::optional<Site> site = start; site;) site = solver.advance(*site);
   } catch (const Overflow& error) {

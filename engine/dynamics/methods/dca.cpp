@@ -25,7 +25,11 @@ bool lower(const Objective& function, const Vec& a, const Vec& b) {
 
 class Dca final : public StepperOf<Dca> {
  public:
-  explicit Dca(const RunRequest& request) : problem_(request.problem), box_(request.box), scales_(scalesOf(request)) {
+  explicit Dca(const RunRequest& request)
+      : problem_(request.problem),
+        box_(request.box),
+        scales_(scalesOf(request)),
+        oracle_(request.settings.at("oracle")) {
     if (!problem_->minus)
       throw InputError("DCA needs f as a difference h − g of convex functions. Give h with -f, and g with --minus.");
   }
@@ -37,7 +41,7 @@ class Dca final : public StepperOf<Dca> {
   }
 
   void advance(Step& step) override {
-    const Subgradient tangent = step.subgradientOf(*problem_->minus, step.x);
+    const Subgradient tangent = askOracle(step, oracle_, problem_, &Problem::minus);
     step.tell(0, [&](Phase& phase) {
       const Subdifferential set = problem_->minus->germAt(Site::at(step.x))->clarke();
       phase.say("g(x) = #,\\quad v = #", tangent.value, tangent.gradient);
@@ -116,6 +120,7 @@ class Dca final : public StepperOf<Dca> {
   std::shared_ptr<const Problem> problem_;
   Box box_;
   Scales scales_;
+  std::string oracle_;
 };
 
 }  // namespace
@@ -124,6 +129,7 @@ Method dcaMethod() {
   return {.name = "dca",
           .title = "Difference-of-convex algorithm",
           .summary = "Linearizes the subtracted function, and minimizes the convex function that is left.",
+          .settings = {oracleSetting()},
           .stepper = Dca::make,
           .family = classicalFamily,
           .handles = handlesConstraints};

@@ -16,7 +16,9 @@ class GoldsteinSteps final : public StepperOf<GoldsteinSteps> {
   explicit GoldsteinSteps(const RunRequest& request)
       : f_(request.problem->whole.objective),
         delta_(request, "delta"),
-        epsilon_(nonnegativeSetting(request, "epsilon")) {}
+        epsilon_(nonnegativeSetting(request, "epsilon")) {
+    if (delta_.at(0) == 0) throw InputError("The setting 'delta' must be positive.");
+  }
 
   [[nodiscard]] std::vector<std::string> lines() const override {
     return {R"(G = \operatorname{conv}\,∂f(x + δB))", R"(g = \text{the shortest vector of }G)",

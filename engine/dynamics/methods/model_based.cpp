@@ -2,9 +2,29 @@
 
 #include <fmt/format.h>
 
+#include "engine/dynamics/oracle.h"
 #include "engine/dynamics/scales.h"
 
 namespace crease {
+namespace {
+
+/// The problem with a tangent in place of its loss, whose linear model is then that tangent.
+std::shared_ptr<const Problem> withTangent(Problem problem, const Subgradient& tangent, const Vec& point) {
+  const std::array cuts{Cut{tangent.value, tangent.gradient}};
+  problem.loss.objective = cuttingPlanes(cuts, point, problem.dimension).function;
+  return std::make_shared<const Problem>(std::move(problem));
+}
+
+}  // namespace
+
+Setting oracleSetting() { return Oracle::settings({}).front(); }
+
+Subgradient askOracle(Step& step, const std::string& oracle, std::shared_ptr<const Problem> problem,
+                      Part Problem::* part) {
+  const RunRequest request{.problem = std::move(problem),
+                           .settings = completeSettings(Oracle::settings({}), {{"oracle", oracle}})};
+  return Oracle(request, part).at(step, step.x);
+}
 
 ModelBased::ModelBased(const RunRequest& request, ModelKind kind, std::string model)
     : problem_(request.problem),
@@ -16,6 +36,8 @@ ModelBased::ModelBased(const RunRequest& request, ModelKind kind, std::string mo
       optimum_(kind == ModelKind::Clipped ? numberSetting(request, "optimum") : 0),
       batches_(request) {
   requireModel(*problem_, kind);
+  const auto oracle = request.settings.find("oracle");
+  if (oracle != request.settings.end() && oracle->second != oracleSetting().fallback) oracle_ = oracle->second;
 }
 
 std::vector<Setting> ModelBased::settings(const std::string& step, std::vector<Setting> own) {
@@ -53,10 +75,13 @@ void ModelBased::advance(Step& step) {
   const double lambda = lambda_.at(step.k);
   const double weight = damping_.at(step.k);
   const int first = batches_.sampled() ? 1 : 0;
-  const std::shared_ptr<const Problem> problem = batches_.draw(step, 0).problem;
+  std::shared_ptr<const Problem> problem = batches_.draw(step, 0).problem;
   // Asking for the subgradient stops the run where f is not Lipschitz.
-  const double loss = step.subgradientOf(kind_ == ModelKind::Exact ? *problem->whole : *problem->loss, step.x).value;
-  if (kind_ == ModelKind::Clipped && loss < optimum_ && !batches_.sampled())
+  const Subgradient loss =
+      oracle_.empty() ? step.subgradientOf(kind_ == ModelKind::Exact ? *problem->whole : *problem->loss, step.x)
+                      : askOracle(step, oracle_, problem, &Problem::loss);
+  if (!oracle_.empty()) problem = withTangent(*problem, loss, step.x);
+  if (kind_ == ModelKind::Clipped && loss.value < optimum_ && !batches_.sampled())
     step.remark(fmt::format("At k = {} the loss is below 'optimum', which must be a lower bound of it.", step.k));
   if (lambda == 0) {
     step.tell(first + 3, [](Phase& phase) { phase.say(R"(λ = 0\text{, so }x\text{ stays})"); });

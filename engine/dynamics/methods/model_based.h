@@ -46,7 +46,15 @@ class ModelBased final : public Stepper {
   Schedule damping_;
   double optimum_;
   Batches batches_;
+  std::string oracle_;  ///< Empty if the model takes the lexicographic subgradient, or none.
 };
+
+/// The setting `oracle`, for a method whose model has a tangent.
+Setting oracleSetting();
+
+/// The subgradient of a part of the problem that the oracle of that name takes at the iterate.
+Subgradient askOracle(Step& step, const std::string& oracle, std::shared_ptr<const Problem> problem,
+                      Part Problem::* part);
 
 /// The minimizer that a step takes: of several, the lexicographically largest. It notes a choice or a doubt. If there
 /// is none it stops the run.

@@ -22,11 +22,10 @@ SettingValues suggest(const RunRequest& request) {
 }  // namespace
 
 Method stochasticMethod() {
-  const Setting noise{"noise", "0", "The radius of a ball from which noise is added, a formula in k.", {}, true};
   return {.name = "stochastic",
           .title = "Stochastic subgradient method",
           .summary = "Steps against a subgradient of a few random rows of the table.",
-          .settings = Oracle::settings({stepSetting(), noise}, automatic),
+          .settings = Oracle::settings({stepSetting(), optionalNoise()}, automatic),
           .stepper = stepper,
           .family = subgradientFamily,
           .handles = handlesConstraints,

@@ -30,6 +30,10 @@ void SubgradientSteps::advance(Step& step) {
   core_.move(step, 1, alpha_.at(step.k), g + nu);
 }
 
+Setting optionalNoise() {
+  return {"noise", "0", "The radius of a ball from which noise is added, a formula in k.", {}, true};
+}
+
 SettingValues shrinkingSteps(const RunRequest& request) {
   return {{"step", defaultText(scalesOf(request).time() / 6) + "/sqrt(k+1)"}};
 }
@@ -38,7 +42,7 @@ Method subgradientMethod() {
   return {.name = "subgradient",
           .title = "Subgradient method",
           .summary = "Steps against a subgradient. It is projected with constraints, and proximal with a term r.",
-          .settings = Oracle::settings({stepSetting("0.1/sqrt(k+1)")}),
+          .settings = Oracle::settings({stepSetting("0.1/sqrt(k+1)"), optionalNoise()}),
           .stepper = SubgradientSteps::make,
           .family = subgradientFamily,
           .handles = handlesConstraints,

@@ -22,6 +22,9 @@ class SubgradientSteps final : public StepperOf<SubgradientSteps> {
   std::optional<Schedule> noise_;
 };
 
+/// The setting `noise`, for a method that has none by default.
+Setting optionalNoise();
+
 /// Steps that shrink as 1/√k, the first of which goes a good part of the way across the box.
 SettingValues shrinkingSteps(const RunRequest& request);
 
