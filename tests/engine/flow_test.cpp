@@ -58,7 +58,8 @@ using std::exp;
 using std::tanh;
 
 // clang-format off
-const std::vector<Solution> solutions{
+std::vector<Solution> solutions() {
+  return {
     {"x", "x>=-1", "1", 5, {-1, 0, 0}, "rest"},
     {"x^2/2", "x>=0", "1", 50, {0, 0, 0}, ""},
     {"relu(x)^2", "", "1", 50, {0, 0, 0}, ""},
@@ -87,6 +88,7 @@ const std::vector<Solution> solutions{
     {"1e12abs(x^2+y^2-1)-y", "", "1,0", 2, {1 / cosh(2), tanh(2), 0}, ""},
     {"1e10(norm(x,y)-1)^2-y", "", "1,0", 2, {1 / cosh(2), tanh(2), 0}, ""},
     {"1e8(x-y)^2+x+y", "x>=-1", "0,0", 0.5, {-0.5, -0.5, 0}, ""}};
+}
 // clang-format on
 
 }  // namespace
@@ -107,7 +109,7 @@ class FlowTest : public QObject {
   }
 
   static void flowsMatchClosedForms() {
-    for (const auto& [formula, set, start, time, end, events] : solutions) {
+    for (const auto& [formula, set, start, time, end, events] : solutions()) {
       const auto problem = over(formula, set, dimensionOf(start));
       const AuditedFlow audit = flowOf(*problem, pointOf(start), time);
       CHECK((audit.flow.points.back() - end).norm() < 1e-8 && kindsOf(audit.flow) == events &&

@@ -26,7 +26,8 @@ const double root2 = std::sqrt(2.0);
 const char* const stalling = "max(-100,2x+3y,-2x+3y,5x+2y,-5x+2y)";
 
 // clang-format off
-const std::vector<Worked> worked{
+std::vector<Worked> worked() {
+  return {
     {"prox-point", {.formula = "abs(x)", .subjectTo = {"x >= 1"}}, "3", 3, {{"step", "1"}}, {1, 0, 0}},
     {"prox-point", {.formula = "x^2", .plus = "abs(x)"}, "4", 1, {{"step", "1"}, {"damping", "0.5"}}, {2.5, 0, 0}},
     {"prox-linear", {"abs(x^2-1)"}, "0.5", 1, {{"step", "1"}}, {1.25, 0, 0}},
@@ -59,7 +60,8 @@ const std::vector<Worked> worked{
     {"dca", {.formula = "x^2", .minus = "abs(x)"}, "3", 1, {}, {0.5, 0, 0}},
     {"dca", {.formula = "x^4/4+y^2", .minus = "x^2/2+2abs(y)"}, "8,-3", 1, {}, {2, -1, 0}},
     {"dca", {.formula = "2abs(x-1)+y^2", .minus = "abs(x)", .subjectTo = {"y >= 1"}}, "3,2", 1, {}, {1, 1, 0}},
-};
+  };
+}
 
 struct Published {
   const char* formula;
@@ -68,7 +70,8 @@ struct Published {
 };
 
 // From Lukšan and Vlček's collection, and Nesterov's nonsmooth Rosenbrock function.
-const std::vector<Published> published{
+std::vector<Published> published() {
+  return {
     {"max(x^2+y^4,(2-x)^2+(2-y)^2,2exp(y-x))", "1,-0.1", 1.9522244938706588},
     {"max(x^4+y^2,(2-x)^2+(2-y)^2,2exp(y-x))", "2,2", 2},
     {"max(5x+y,-5x+y,x^2+y^2+4y)", "1,1", -3},
@@ -83,7 +86,8 @@ const std::vector<Published> published{
     {"100(y-x^2)^2+(1-x)^2", "-1.2,1", 0},
     {"max(x^2,y^2,z^2)+abs(x+y+z-3)", "1,-2,3", 1},
     {"norm(x-1,y+x)+abs(z)", "3,1,2", 0},
-};
+  };
+}
 // clang-format on
 
 }  // namespace
@@ -93,7 +97,7 @@ class ModelMethodsTest : public QObject {
 
  private slots:
   void firstIteratesFollowTheDefinitions() {
-    for (const Worked& row : worked) {
+    for (const Worked& row : worked()) {
       const Trajectory run = runOf(row.method, row.statement, row.start, row.steps, row.settings);
       CHECK(largest(run.points.back() - row.end) < 1e-10, "{} on {}: {}. {}", row.method, row.statement.formula,
             textOf(run.points.back()), run.note);
@@ -101,7 +105,7 @@ class ModelMethodsTest : public QObject {
   }
 
   void everyStepIsTold() {
-    for (const Worked& row : worked) {
+    for (const Worked& row : worked()) {
       Budget budget;
       const Narration told = narrate(runOf(row.method, row.statement, row.start, 1, row.settings), 0, budget);
       CHECK(told.phases.size() >= 3, "{}", row.method);
@@ -112,7 +116,7 @@ class ModelMethodsTest : public QObject {
 
   void solversReachPublishedOptimaAndStop() {
     for (const char* method : {"bundle", "bfgs"}) {
-      for (const Published& row : published) {
+      for (const Published& row : published()) {
         RandomFormulas random(1, dimensionOf(row.start));
         for (unsigned trial = 0; trial < trials(12); ++trial) {
           const Vec from = pointOf(row.start) + (trial == 0 ? Vec::Zero() : random.point(1));
