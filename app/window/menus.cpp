@@ -1,4 +1,5 @@
 // The window's menus, and what their items do.
+#include <QFile>
 #include <QMenuBar>
 
 #include "app/window/course.h"

@@ -21,6 +21,7 @@ Facts factsOf(const ShownRun& run, double position) {
   const Trajectory& path = *run.trajectory;
   const size_t now = run.pointAt(position);
   std::vector<Facts> events;
+  events.reserve(path.events.size());
   for (const Event& event : path.events)
     events.push_back({{"kind", std::string(nameOf(event.kind))}, {"time", event.time}, {"point", event.point}});
   Facts facts{{"start", path.points.front()},
@@ -42,6 +43,7 @@ Facts factsOf(const ShownRun& run, double position) {
 template <class Named>
 std::vector<std::string> namesOf(const Named& facts) {
   std::vector<std::string> names;
+  names.reserve(facts.size());
   for (const Fact& fact : facts) names.push_back(fact.name);
   return names;
 }

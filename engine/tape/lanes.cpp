@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "engine/tape/tape.h"
 #include "engine/tape/lane_code.h"
+#include "engine/tape/tape.h"
 
 namespace crease {
 namespace {
@@ -90,6 +90,18 @@ std::vector<int> descentOf(const Tape& tape, const std::vector<int>& valueAndGra
   return moves;
 }
 
+/// For each node, the last that reads it. Outputs are read after all of them.
+std::vector<int> lastUsesIn(const Graph& graph, const std::vector<bool>& needed, const std::vector<int>& outputs) {
+  std::vector<int> lastUse(graph.size());
+  for (int at = 0; at < graph.size(); ++at) {
+    for (const int operand : {graph[at].a, graph[at].b, graph[at].test}) {
+      if (needed[at] && operand >= 0) lastUse[operand] = at;
+    }
+  }
+  for (const int output : outputs) lastUse[output] = graph.size();
+  return lastUse;
+}
+
 /// A generous bound on each slot's rounding error in the box. Too large a bound only costs time.
 std::vector<double> roundingIn(const Tape& tape, const Box& box) {
   std::vector<double> bounds(tape.size());
@@ -111,7 +123,8 @@ struct Constant<Symbol> {
   static Symbol from(Rounded constant) { return Symbol::of(sheet->constant(constant)); }
 };
 
-LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box, bool descends) : blank_(maxDimension * laneCount) {
+LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box, bool descends)
+    : blank_(maxDimension * laneCount) {
   Graph graph;
   sheet = &graph;
   std::vector<Dual<Symbol>> symbols;
@@ -120,24 +133,17 @@ LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box, boo
   std::vector<int> outputs{result.value.written()};
   for (int axis = 0; axis < gradientSize; ++axis) outputs.push_back(result.slope[axis].written());
   sheet = nullptr;
- if (descends) outputs = descentOf(tape, outputs, graph);
+  if (descends) outputs = descentOf(tape, outputs, graph);
 
- std::vector<double> margins(graph.size());
+  std::vector<double> margins(graph.size());
   if (gradientSize > 0) {
     const std::vector<double> rounding = roundingIn(tape, box);
     for (const Seam& seam : tape.seams()) margins[symbols[seam.function].value.node] = rounding[seam.function];
   }
 
   const std::vector<bool> needed = graph.neededBy(outputs);
-  std::vector<int> lastUse(graph.size());
-  for (int at = 0; at < graph.size(); ++at) {
-    for (const int operand : {graph[at].a, graph[at].b, graph[at].test}) {
-      if (needed[at] && operand >= 0) lastUse[operand] = at;
-    }
-  }
-  for (const int output : outputs) lastUse[output] = graph.size();
+  std::vector<int> lastUse = lastUsesIn(graph, needed, outputs);
 
-  
   std::vector<Row> rows(graph.size());
   std::vector<Row> spare;
   const auto newRow = [this](int width, double fill) {
@@ -145,10 +151,10 @@ LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box, boo
     return Row{static_cast<int>(blank_.size()) - width, width == laneCount ? ~0U : 0U};
   };
   step_ = newRow(widestVector, 0);
- const auto inputRow = [this](int axis) { return axis < maxDimension ? Row{axis * laneCount, ~0U} : step_; };
- for (int at = 0; at < graph.size(); ++at) {
- const Node& node = graph[at];
- if (!needed[at]) continue;
+  const auto inputRow = [this](int axis) { return axis < maxDimension ? Row{axis * laneCount, ~0U} : step_; };
+  for (int at = 0; at < graph.size(); ++at) {
+    const Node& node = graph[at];
+    if (!needed[at]) continue;
     if (node.a < 0) {
       rows[at] = node.op == Op::Input ? inputRow(node.index) : newRow(widestVector, node.constant.value);
       continue;
@@ -163,17 +169,17 @@ LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box, boo
       }
     }
     if (descends && lastUse[at] == graph.size()) spare.push_back(rows[node.a]);
- if (spare.empty()) spare.push_back(newRow(laneCount, 0));
+    if (spare.empty()) spare.push_back(newRow(laneCount, 0));
     rows[at] = spare.back();
     spare.pop_back();
     steps_.push_back({node.op, rows[at], rows[node.a], rows[node.b], testRow, margins[test]});
   }
   for (const int output : outputs) outputs_.push_back(rows[output]);
- code_ = compileLanes(steps_, outputs_);
+  code_ = compileLanes(steps_, outputs_);
 }
 
 void LaneProgram::setStep(LaneMemory& scratch, double alpha) const {
- std::fill_n(&scratch[step_.offset], widestVector, alpha);
+  std::fill_n(&scratch[step_.offset], widestVector, alpha);
 }
 
 }  // namespace crease

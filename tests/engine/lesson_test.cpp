@@ -72,7 +72,7 @@ class LessonTest : public QObject {
   void everyPageOfTheCourseIsTrue_data() {
     QTest::addColumn<QByteArray>("text");
     for (const auto& [name, text] : lessonFiles())
-      QTest::newRow(std::string(name).c_str()) << QByteArray(text.data(), std::ssize(text));
+      QTest::newRow(std::string(name).c_str()) << QByteArray::fromStdString(std::string(text));
   }
 
   void everyPageOfTheCourseIsTrue() {

@@ -28,10 +28,9 @@ class TableTest : public QObject {
  private slots:
   void tablesAsPeopleSaveThemReadAlike() {
     for (const char* text :
-         {"\xEF\xBB\xBF"
-          "a;b\r\n1;1\r\n2;1\r\n\r\n0,5;2\r\n",
-          "Lab 3\n\nA\tB\n1\t1\n2\t1\n0.5\t2", "Lab 3,,\nExported,2026,\n,,\na,b,\n1,1,\n2,1,\n.5,2,\n",
-          "sep=;\n\"a\";\"b\"\n\"1\";\"1\"\n2;1\n5E-1;2\n", "a b\n1  1\n 2 1\n0.5 2\n", "a,b\r1,1\r2,1\r\"0,5\",2\r",
+         {"\uFEFFa;b\r\n1;1\r\n2;1\r\n\r\n0,5;2\r\n", "Lab 3\n\nA\tB\n1\t1\n2\t1\n0.5\t2",
+          "Lab 3,,\nExported,2026,\n,,\na,b,\n1,1,\n2,1,\n.5,2,\n", "sep=;\n\"a\";\"b\"\n\"1\";\"1\"\n2;1\n5E-1;2\n",
+          "a b\n1  1\n 2 1\n0.5 2\n", "a,b\r1,1\r2,1\r\"0,5\",2\r",
           "# made by hand\nname,A (kg),b\nu,1,1\nv,2,1\nname,A (kg),b\nw,50%,2\nTotal,3.5,4\nSource: us\n",
           ",a,b\n0,1,1\n1,+2,1\n2,0.5,2\n"})
       CHECK(std::abs(valueOf("mean(abs(a*x-B))", text) - 2.5 / 3) < 1e-15, "{}", text);
@@ -89,8 +88,9 @@ class TableTest : public QObject {
     QVERIFY(std::abs(drawn("mean((a-1)^2)", 1) - 4) < 0.3);
     QVERIFY(std::abs(drawn("mean(u^2)", 1) - 3) < 0.15);
     QVERIFY(std::abs(drawn("mean(if(|b-2a| > 1e-9, 1, 0))", 1) - 0.2) < 0.02);
-    QVERIFY(problemOf({.formula = "mean(c)", .data = {"", {{"c", "1 - uniform(1, 2)"}}}})->whole->value(Vec::Zero()) < 0);
- QCOMPARE(drawn("mean(a)", 2), drawn("mean(a)", 2));
+    QVERIFY(problemOf({.formula = "mean(c)", .data = {"", {{"c", "1 - uniform(1, 2)"}}}})->whole->value(Vec::Zero()) <
+            0);
+    QCOMPARE(drawn("mean(a)", 2), drawn("mean(a)", 2));
     QVERIFY(drawn("mean(a)", 2) != drawn("mean(a)", 3));
   }
 

@@ -48,9 +48,10 @@ std::optional<std::string> fallAlongRay(Penalized& problem, const Vec& from, con
   const Vec unit = direction / largest(direction);
   Fall fall;
   Candidate lowest{from, Rounded(infinity)};
-  for (double length = problem.lengthAt(from); length < 1e300 && problem.workLeft() > 0; length *= 16) {
+  for (int doublings = 0; problem.workLeft() > 0; doublings += 4) {
+    const double length = std::ldexp(problem.lengthAt(from), doublings);
     const Vec at = from + length * unit;
-    if (problem.penalty(at) > 1e300) break;
+    if (length >= 1e300 || problem.penalty(at) > 1e300) break;
     const Rounded value = problem.valueAt({at, Vec::Zero()});
     // Where f and the quadratic cancel to rounding, the value says nothing.
     if (std::isfinite(value.value) && !(std::abs(value.value) > 8 * value.error)) continue;
