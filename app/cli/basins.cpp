@@ -21,7 +21,9 @@ void writeCsv(std::span<const Vec> starts, const Basins& basins, int dimension, 
     const int fate = basins.fates[at];
     stream << fmt::format("{},{},{}\n", fmt::join(coordinatesOf(starts[at], dimension), ","),
                           fmt::join(coordinatesOf(basins.ends[at], dimension), ","),
-                          fate >= 0 ? std::to_string(fate + 1) : fate == Basins::diverged ? "diverged" : "undecided");
+                          fate >= 0                  ? std::to_string(fate + 1)
+                          : fate == Basins::diverged ? "diverged"
+                                                     : "undecided");
   }
 }
 
@@ -56,7 +58,8 @@ void basinsCommand(const Options& options) {
     printRow("f", compiled.reading);
     printRow("starts", std::to_string(starts.size()));
     for (int at = 0; at < std::ssize(basins.limits); ++at)
-      printRow(percent(at), pointText(coordinatesOf(basins.limits[at].point, dimension), 8) + ", " + basins.limits[at].kind);
+      printRow(percent(at),
+               pointText(coordinatesOf(basins.limits[at].point, dimension), 8) + ", " + basins.limits[at].kind);
     printRow(percent(Basins::diverged), "diverged");
     printRow(percent(Basins::undecided), "undecided: still on their way, or outside the domain");
   });

@@ -25,7 +25,9 @@ void printTable(const Facts& facts, int dimension) {
       return;
     }
     const size_t count = vertices.size();
-    const std::string hull = count == 0 ? "empty" : count == 1 ? "one point" : fmt::format("the hull of {} points", count);
+    const std::string hull = count == 0   ? "empty"
+                             : count == 1 ? "one point"
+                                          : fmt::format("the hull of {} points", count);
     printRow(label, member<bool>(set, "curved")  ? "curved; approximately " + hull
                     : member<bool>(set, "exact") ? hull
                                                  : "not settled; approximately " + hull);
@@ -38,8 +40,8 @@ void printTable(const Facts& facts, int dimension) {
   printSet("Frechet set", member<Facts>(facts, "frechet"));
   printSet("chain rule", member<Facts>(facts, "conservative"));
   const auto& autodiff = member<Facts>(facts, "autodiff");
-  printRow("backpropagation",
-           text(member<Vec>(autodiff, "gradient")) + (member<bool>(autodiff, "in_clarke") ? "" : ", which is no subgradient"));
+  printRow("backpropagation", text(member<Vec>(autodiff, "gradient")) +
+                                  (member<bool>(autodiff, "in_clarke") ? "" : ", which is no subgradient"));
   printFacts({std::ranges::find(facts, "lexicographic", &Fact::name), facts.end()}, dimension);
 }
 

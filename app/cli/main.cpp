@@ -23,9 +23,8 @@ int windowCommand(Options options) {
 
 int dispatch(int argc, char** argv) {
   const std::map<std::string, void (*)(const Options&)> commands{
-      {"inspect", inspectCommand}, {"critical", criticalCommand}, {"run", runCommand},  {"basins", basinsCommand},
-{"sample", sampleCommand},
-      {"render", renderCommand},   {"check", checkCommand},       {"list", listCommand}};
+      {"inspect", inspectCommand}, {"critical", criticalCommand}, {"run", runCommand},     {"basins", basinsCommand},
+      {"sample", sampleCommand},   {"render", renderCommand},     {"check", checkCommand}, {"list", listCommand}};
   const std::optional<Options> options = parseOptions(argc, argv);
   if (!options) return 0;
   if (options->command.empty()) return windowCommand(*options);

@@ -84,13 +84,14 @@ void declare(CLI::App& program, Options& options) {
 
   CLI::App& run = command("run", "One trajectory");
   addRun(run, options);
- addProbe(run, options);
+  addProbe(run, options);
   run.add_option("-o,--output", options.output, "Write every point to a .csv file")->type_name("FILE");
 
   CLI::App& basins = command("basins", "Where the starts of a grid end, and each limit's share");
   addRun(basins, options);
   basins.add_option("--grid", options.grid, "Cells along each axis, with a start at each centre (101)")->type_name("N");
-  basins.add_option("-o,--output", options.output, "Write each start's end and limit to a .csv file")->type_name("FILE");
+  basins.add_option("-o,--output", options.output, "Write each start's end and limit to a .csv file")
+      ->type_name("FILE");
 
   CLI::App& sample = command("sample", "Values and gradients on a grid");
   sample.add_option("--grid", options.grid, "Points along each axis, ends included (101)")->type_name("N");

@@ -2,16 +2,16 @@
 
 #include <ostream>
 
+#include <numeric>
 #include "app/cli/report.h"
 #include "app/cli/task.h"
 #include "engine/basics/pending_file.h"
 #include "engine/basics/text.h"
 #include "engine/dynamics/method.h"
-#include "engine/study/results.h"
 #include "engine/layers/shown_run.h"
 #include "engine/lesson/inspection.h"
 #include "engine/study/layer_bench.h"
-#include <numeric>
+#include "engine/study/results.h"
 
 namespace crease::cli {
 namespace {
@@ -88,7 +88,8 @@ Facts layerFacts(const Options& options, Scene scene, const Method& method, RunR
   LayerQuery query = queryOf(scene, *request.problem, budget);
   query.runs = {std::make_shared<const ShownRun>(std::move(shown))};
   std::vector<Inquiry> inquiries = inquiriesAbout(scene, query);
-  std::erase_if(inquiries, [&](const Inquiry& inquiry) { return std::ranges::count(options.layers, inquiry.name) == 0; });
+  std::erase_if(inquiries,
+                [&](const Inquiry& inquiry) { return std::ranges::count(options.layers, inquiry.name) == 0; });
   return answer(inquiries, query);
 }
 
@@ -109,8 +110,9 @@ void runCommand(const Options& options) {
       run = runMethod(method, request, budget);
     });
     if (!options.layers.empty())
- std::ranges::move(layerFacts(options, task.scene, method, request, run), std::back_inserter(run.facts));
- if (!options.output.empty()) PendingFile(options.output).write([&](std::ostream& stream) { writeCsv(run, dimension, stream); });
+      std::ranges::move(layerFacts(options, task.scene, method, request, run), std::back_inserter(run.facts));
+    if (!options.output.empty())
+      PendingFile(options.output).write([&](std::ostream& stream) { writeCsv(run, dimension, stream); });
     const SettingValues settings = settingsOf(method, request);
     if (options.json) {
       printAsJson(

@@ -7,7 +7,8 @@ namespace crease {
 
 std::vector<std::string> scalesInUse(const Scene& scene) {
   std::set<std::string> scales;
-  for (const std::string& name : scene.layers) scales.insert(findLayer(name).scales.begin(), findLayer(name).scales.end());
+  for (const std::string& name : scene.layers)
+    scales.insert(findLayer(name).scales.begin(), findLayer(name).scales.end());
   return {scales.begin(), scales.end()};
 }
 

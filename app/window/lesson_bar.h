@@ -7,7 +7,8 @@
 
 namespace crease {
 
-/// Turns, reveals, resets and edits a lesson's pages, and has the page's sliders. It shows only while the scene has some.
+/// Turns, reveals, resets and edits a lesson's pages, and has the page's sliders. It shows only while the scene has
+/// some.
 class LessonBar final : public QFrame {
  public:
   explicit LessonBar(Document& document);
@@ -18,7 +19,7 @@ class LessonBar final : public QFrame {
   /// Adds its commands to the Lesson menu.
   void fill(QMenu& menu);
   void display();
- void setParameters(const std::vector<std::string>& names);
+  void setParameters(const std::vector<std::string>& names);
 
   [[nodiscard]] bool isRevealed() const { return revealed_; }
   /// Reveals the answer, or if there is none to reveal, turns the page.
@@ -46,8 +47,8 @@ class LessonBar final : public QFrame {
   QBoxLayout* line_ = tightLayout(QBoxLayout::LeftToRight, this, 6);
   QLabel* place_ = plainLabel("", "note");
   ParameterList* parameters_ = new ParameterList(document_, &Scene::parameters, QBoxLayout::LeftToRight);
- ParameterList* scales_ = new ParameterList(document_, &Scene::scales, QBoxLayout::LeftToRight);
- QAction* back_;
+  ParameterList* scales_ = new ParameterList(document_, &Scene::scales, QBoxLayout::LeftToRight);
+  QAction* back_;
   QAction* next_;
   QAction* reveal_;
   QAction* add_;

@@ -76,11 +76,10 @@ QWidget* MainWindow::makeWorkspace() {
   row->addLayout(column, 1);
   column->addWidget(canvas_, 1);
   column->addWidget(lessonBar_);
- column->addWidget(controls_);
+  column->addWidget(controls_);
   reloadComplaint_->setContentsMargins(14, 6, 12, 6);
   QBoxLayout* bars = tightLayout(QBoxLayout::TopToBottom, controls_, 0);
-  for (QWidget* bar : std::initializer_list<QWidget*>{reloadComplaint_, export_, makeBottomBar()})
-    bars->addWidget(bar);
+  for (QWidget* bar : std::initializer_list<QWidget*>{reloadComplaint_, export_, makeBottomBar()}) bars->addWidget(bar);
   return workspace;
 }
 
@@ -190,7 +189,7 @@ void MainWindow::receive(const std::shared_ptr<const Results>& results) {
   settled_ = results->complete && requested_ && results->scene == requested_->first;
   canvas_->present(results);
   side_->display(results);
- if (!results->error) lessonBar_->setParameters(results->parameters);
+  if (!results->error) lessonBar_->setParameters(results->parameters);
   if (!results->error) timeline_->present(results->picture);
   if (settled_ && std::exchange(playsNext_, false) && results->picture.length > 0) timeline_->togglePlay();
   requestResults();

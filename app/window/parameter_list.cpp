@@ -24,8 +24,9 @@ int notchOf(const Slider& slider) {
 
 }  // namespace
 
-ParameterList::ParameterList(Document& document, Sliders sliders, QBoxLayout::Direction direction) : document_(document), sliders_(sliders) {
- layout_->setDirection(direction);
+ParameterList::ParameterList(Document& document, Sliders sliders, QBoxLayout::Direction direction)
+    : document_(document), sliders_(sliders) {
+  layout_->setDirection(direction);
   QBoxLayout* whole = tightLayout(QBoxLayout::TopToBottom, this);
   whole->addLayout(layout_);
   whole->addWidget(complaint_);

@@ -44,11 +44,19 @@ void PendingFile::commit() {
   fs::rename(draft_, target_);
 }
 
-void PendingFile::write(const std::function<void(std::ostream&)>& content) {
+void PendingFile::fill(const std::function<void(std::ostream&)>& content) const {
   std::ofstream stream(draft_, std::ios::binary);
   content(stream);
   stream.close();
-  if (!stream) throw std::runtime_error(failure(target_));
+  if (stream) return;
+  // The write that failed may be long past, so another one sets errno.
+  errno = EIO;
+  std::ofstream(draft_, std::ios::app) << std::string(4096, ' ');
+  throw std::runtime_error(failure(target_));
+}
+
+void PendingFile::write(const std::function<void(std::ostream&)>& content) {
+  fill(content);
   commit();
 }
 

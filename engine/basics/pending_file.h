@@ -20,7 +20,9 @@ class PendingFile {
   [[nodiscard]] const std::filesystem::path& path() const { return draft_; }
   void commit();
 
-  /// Lets `content` fill the file, and commits it.
+  /// Lets `content` fill the draft. Throws std::runtime_error, with the system's reason, unless all of it was written.
+  void fill(const std::function<void(std::ostream&)>& content) const;
+  /// Fills it, and commits it.
   void write(const std::function<void(std::ostream&)>& content);
 
  private:

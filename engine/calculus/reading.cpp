@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "engine/basics/random.h"
 #include "engine/basics/text.h"
@@ -26,6 +27,15 @@ auto within(std::string_view what, const std::string& text, const Action& action
   }
 }
 
+/// The last table is kept, since each keystroke in the formula reads the statement anew.
+std::shared_ptr<const Table> sharedTable(const DataSource& source) {
+  static std::mutex mutex;
+  static std::pair<DataSource, std::shared_ptr<const Table>> last;
+  const std::scoped_lock lock(mutex);
+  if (!last.second || last.first != source) last = {source, std::make_shared<const Table>(tableOf(source))};
+  return last.second;
+}
+
 int axisOf(const std::string& variable) {
   const Formula named = within("the variable to maximize over", variable, [&] { return parseFormula(variable); });
   if (named.body.form != Syntax::Form::Variable)
@@ -47,7 +57,7 @@ struct Reading::Parsed {
   std::vector<std::string> parameters;
 
   explicit Parsed(Statement typed) : statement(std::move(typed)) {
-    if (!statement.data.empty()) table = std::make_shared<const Table>(tableOf(statement.data));
+    if (!statement.data.empty()) table = sharedTable(statement.data);
     const auto read = [&](const std::string& text) { return noted(parseFormula(text, table.get())); };
     const auto readPart = [&](std::string_view what, const std::string& text) -> std::optional<Formula> {
       if (text.empty()) return {};

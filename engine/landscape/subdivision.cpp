@@ -188,8 +188,10 @@ Subdivision subdivide(const Objective& objective, const Frame& frame, Budget& bu
     const double owed = static_cast<double>(open.size()) * (20 * objective.cost() + 150);
     const bool final = !Budget(budget).spend(owed) || facets + open.size() > mostFacets;
     std::vector<Verdict> verdicts(std::min<size_t>(open.size(), 128));
-    tbb::parallel_for(size_t{0}, verdicts.size(),
-                      [&](size_t at) { verdicts[at] = Examiner(objective, frame, faint, open[at], final).run(); });
+    tbb::parallel_for(size_t{0}, verdicts.size(), [&](size_t at) {
+      Budget(budget).spend(0);  // So that it can be cancelled between any two boxes.
+      verdicts[at] = Examiner(objective, frame, faint, open[at], final).run();
+    });
     for (Verdict& verdict : verdicts) {
       const Box box = open.front();
       open.pop_front();

@@ -9,7 +9,7 @@ std::vector<Mark> probeMarks(const Objective& objective, const Vec& probe, bool 
   marks.push_back({"probe", onMap | onGraph, Role::Probe, Handle{lifted(objective, probe)}});
   marks.push_back({"origin", inGradientSpace, Role::Origin, Dots{{Vec::Zero()}}});
   if (!withSet) return marks;
- try {
+  try {
     const Subdifferential set = objective.germAt(Site::at(probe))->clarke();
     const bool stationary = set.minNorm.isZero(0);
     marks.push_back({"clarke", inGradientSpace, Role::Clarke, ConvexSet{set.vertices, set.curved}});

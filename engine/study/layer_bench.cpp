@@ -13,6 +13,14 @@ constexpr double quickLayer = 1e7;
 /// Dragging a slider leaves a result in the store for each of its values.
 constexpr size_t mostStored = 32;
 
+std::vector<Mark> marksOf(const OptionalLayer& layer, const LayerPart& part, const LayerQuery& query) {
+  try {
+    return part.marks(query);
+  } catch (const InputError& error) {
+    return {caption(layer.name, layer.role, "", layer.title + ": " + error.what())};
+  }
+}
+
 }  // namespace
 
 LayerQuery queryOf(const Scene& scene, const Problem& problem, Budget& budget) {
@@ -47,42 +55,48 @@ LayerBench::Key LayerBench::keyOf(const OptionalLayer& layer, const LayerPart& p
   return key;
 }
 
-void LayerBench::fill(Results& results, std::vector<Layer>& under, std::vector<Layer>& over, Effort effort,
-                      const std::stop_token& stop) {
+bool LayerBench::fill(Results& results, const Problem& drawn, std::vector<Layer>& under, std::vector<Layer>& over,
+                      Effort effort, const std::stop_token& stop) {
   if (std::exchange(ground_, results.ground) != results.ground) {
     store_.clear();
     drawings_.clear();
   }
   if (store_.size() > mostStored) store_.clear();
   Budget budget;
-  LayerQuery query = queryOf(results.scene, *results.problem, budget);
-  query.frame = ground_->frame;
-  query.quick = effort == Effort::Quick;
-  query.landscape = ground_->landscape;
-  query.runs = results.runs;
-  query.step = stepShown(results.scene, results.picture.length);
-  query.store = &store_;
+  const auto queryAbout = [&](const Problem& problem) {
+    LayerQuery query = queryOf(results.scene, problem, budget);
+    query.frame = ground_->frame;
+    query.quick = effort == Effort::Quick;
+    query.landscape = ground_->landscape;
+    query.runs = results.runs;
+    query.step = stepShown(results.scene, results.picture.length);
+    query.store = &problem == results.problem.get() ? &store_ : nullptr;
+    return query;
+  };
+  const LayerQuery whole = queryAbout(*results.problem);
+  const LayerQuery cheap = queryAbout(drawn);
+  bool standsIn = false;
   for (const OptionalLayer& layer : optionalLayers()) {
-    if (layer.automatic != nullptr ? !layer.automatic(query.problem) : !results.scene.layers.contains(layer.name))
-      continue;
+    const bool unasked = layer.automatic != nullptr;
+    if (unasked ? !layer.automatic(whole.problem) : !results.scene.layers.contains(layer.name)) continue;
     for (const LayerPart& part : layer.parts) {
-      if (layer.automatic != nullptr && (part.uses & usesProbe) != 0 && explainsSteps(results)) continue;
- const auto draw = [&]() -> Drawing {
+      if (unasked && (part.uses & usesProbe) != 0 && explainsSteps(results)) continue;
+      // What is said of a run must be said of the run's own problem.
+      const LayerQuery& query = unasked || (part.uses & usesRuns) != 0 ? whole : cheap;
+      const auto draw = [&] {
         budget = Budget(query.quick ? quickLayer : probeOperations, stop);
-        try {
-          std::vector<Mark> marks = part.marks(query);
-          return {std::move(marks), query.quick && budget.spent()};
-        } catch (const InputError& error) {
-          return {{caption(layer.name, layer.role, "", layer.title + ": " + error.what())},
-                  query.quick && budget.spent()};
-        }
+        Drawing drawing{marksOf(layer, part, query), query.quick && budget.spent(), &query.problem != &whole.problem};
+        drawing.provisional = drawing.provisional || drawing.standsIn;
+        return drawing;
       };
       const auto drawing = drawings_[&part].refined(keyOf(layer, part, query), draw, !query.quick);
       results.complete = results.complete && !drawing->provisional;
       results.followsStep = results.followsStep || (part.uses & usesStep) != 0;
+      standsIn = standsIn || drawing->standsIn;
       ((part.uses & usesStep) != 0 ? over : under).emplace_back(drawing, &drawing->marks);
     }
   }
+  return standsIn;
 }
 
 }  // namespace crease

@@ -23,8 +23,10 @@ class LayerBench {
  public:
   using Runs = std::vector<std::shared_ptr<const ShownRun>>;
 
-  /// Adds a layer to `under` or `over` the runs for each part.
-  void fill(Results& results, std::vector<Layer>& under, std::vector<Layer>& over, Effort effort,
+  /// Adds a layer to `under` or `over` the runs for each part. Layers that have a switch are drawn of `drawn`, which
+  /// may
+  /// be a cheaper stand-in for the problem. Returns whether any of them shows the stand-in.
+  bool fill(Results& results, const Problem& drawn, std::vector<Layer>& under, std::vector<Layer>& over, Effort effort,
             const std::stop_token& stop);
 
  private:
@@ -40,6 +42,7 @@ class LayerBench {
   struct Drawing {
     std::vector<Mark> marks;
     bool provisional = false;
+    bool standsIn = false;
   };
 
   static Key keyOf(const OptionalLayer& layer, const LayerPart& part, const LayerQuery& query);

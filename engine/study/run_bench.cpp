@@ -54,7 +54,7 @@ Outcome perform(const RunRequest& request, const Run& run, Effort effort, const 
       outcome.legend.name += fmt::format(", {} {}", setting.name, outcome.request.settings.at(setting.name));
     }
     if (run.settings.contains("picks")) outcome.legend.name += ", with picks";
- Budget budget(effort == Effort::Quick ? quickRun : runOperations, stop);
+    Budget budget(effort == Effort::Quick ? quickRun : runOperations, stop);
     outcome.trajectory = runMethod(method, outcome.request, budget);
     outcome.provisional = effort == Effort::Quick && budget.spent();
     outcome.legend.outcome = outcome.provisional ? "computing…" : outcomeOf(outcome.trajectory, method.continuous);

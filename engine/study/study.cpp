@@ -30,6 +30,8 @@ class Study::Worker {
   }
 
  private:
+  static constexpr std::chrono::milliseconds pause{50};
+
   void serve(const std::stop_token& quit) {
     std::unique_lock lock(mutex_);
     while (wake_.wait(lock, quit, [this] { return pending_.has_value(); })) {
@@ -37,8 +39,13 @@ class Study::Worker {
       superseded_ = {};
       const std::stop_token stop = superseded_.get_token();
       lock.unlock();
-      if (!deliver(scene, detail, Effort::Quick, {}) && !stop.stop_requested())
-        deliver(scene, detail, Effort::Full, stop);
+      const bool done = deliver(scene, detail, Effort::Quick, {});
+      lock.lock();
+      // The quick picture gets the cores to be painted, and in a drag the next request comes first.
+      if (done || wake_.wait_for(lock, quit, pause, [this] { return pending_.has_value(); }) || stop.stop_requested())
+        continue;
+      lock.unlock();
+      deliver(scene, detail, Effort::Full, stop);
       lock.lock();
     }
   }

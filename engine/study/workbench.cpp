@@ -7,6 +7,8 @@
 #include "engine/study/layer_bench.h"
 #include "engine/study/run_bench.h"
 
+#include "engine/formula/table.h"
+#include "engine/layers/drawing.h"
 #include "engine/study/adversary.h"
 
 namespace crease {
@@ -22,6 +24,20 @@ struct Survey {
   Ground ground;
   bool provisional;
 };
+
+/// So many rows of a large table stand for it in a quick pass.
+constexpr int previewRows = 300;
+
+bool hasLargeTable(const Problem& problem) {
+  return problem.table && std::ssize(problem.table->rows) > 2 * previewRows;
+}
+
+Problem previewOf(const Problem& problem) {
+  std::vector<int> rows(previewRows);
+  for (int at = 0; at < previewRows; ++at)
+    rows[at] = static_cast<int>(at * std::ssize(problem.table->rows) / previewRows);
+  return problem.onRows(rows);
+}
 
 bool settingsMention(const Scene& scene, const std::string& name) {
   const auto mentions = [&](const auto& setting) {
@@ -42,25 +58,29 @@ class Workbench::Parts {
   void fill(Results& results, const Detail& detail, Effort effort, const std::stop_token& stop) {
     const Scene& scene = results.scene;
     const Statement statement = statementOf(scene);
- const auto reading = reading_.get(statement, [&] { return Reading(statement); });
+    const auto reading = reading_.get(statement, [&] { return Reading(statement); });
     results.parameters = reading->parameters();
     results.remarks = reading->remarks();
     ParameterValues values = scene.parameterValues();
     for (const std::string& name : results.parameters) values.try_emplace(name, Slider().value);
     for (const auto& [name, slider] : scene.parameters) {
-      if (std::ranges::count(results.parameters, name) == 0 && settingsMention(scene, name)) results.parameters.push_back(name);
+      if (std::ranges::count(results.parameters, name) == 0 && settingsMention(scene, name))
+        results.parameters.push_back(name);
     }
     checkBox(scene.box, reading->dimension());
     const SharedProblem problem = problem_.get({reading, values}, [&] { return reading->compile(values); });
     results.problem = problem;
+
+    const bool previews = effort == Effort::Quick && hasLargeTable(*problem);
+    const SharedProblem drawn = previews ? preview_.get(problem, [&] { return previewOf(*problem); }) : problem;
 
     Budget budget;
     const LayerQuery at = queryOf(scene, *problem, budget);
     const auto look = [&](auto& memo, const Box& box, const auto& groundOf) {
       const auto make = [&] {
         budget = Budget(effort == Effort::Quick ? quickLandscape : fullLandscape, stop);
-        Ground ground = groundOf(GroundQuery{problem->whole.objective, box, detail.across, detail.up, budget});
-        const bool provisional = effort == Effort::Quick && !ground.complete;
+        Ground ground = groundOf(GroundQuery{drawn->whole.objective, box, detail.across, detail.up, budget});
+        const bool provisional = previews || (effort == Effort::Quick && !ground.complete);
         return Survey{std::move(ground), provisional};
       };
       const auto survey = memo.refined({problem, box, detail}, make, effort == Effort::Full);
@@ -81,9 +101,14 @@ class Workbench::Parts {
       picture.slice = {slice, &slice->marks};
     }
 
+    const bool groundIsFinal = results.complete;
     std::vector<Layer> above;
     results.runs = runs_.fill(results, above, effort, stop);
-    layers_.fill(results, picture.overlays, above, effort, stop);
+    const bool previewed = layers_.fill(results, *drawn, picture.overlays, above, effort, stop);
+    if (previews && (previewed || !groundIsFinal)) {
+      const std::string words = "A preview from " + std::to_string(previewRows) + " of the rows";
+      above.push_back(std::make_shared<const std::vector<Mark>>(1, caption("preview", Role::Remark, "", words)));
+    }
     picture.overlays.insert(picture.overlays.end(), above.begin(), above.end());
     const bool explains = explainsSteps(results);
     picture.overlays.push_back(
@@ -124,6 +149,7 @@ class Workbench::Parts {
  private:
   Memo<Statement, Reading> reading_;
   Memo<std::pair<std::shared_ptr<const Reading>, ParameterValues>, Problem> problem_;
+  Memo<SharedProblem, Problem> preview_;
   Memo<std::tuple<SharedProblem, Box, Detail>, Survey> ground_;
   Memo<std::tuple<SharedProblem, Box, Detail>, Survey> slice_;
   Memo<std::tuple<SharedProblem, Vec, bool>, std::vector<Mark>> probe_;

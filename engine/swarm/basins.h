@@ -30,7 +30,8 @@ struct Basins {
 
 /// A run has a limit if it rests, chatters or closes in at a critical set, or stands still elsewhere. It is undecided
 /// while it is on its way, and has diverged if it speeds away from the box.
-Basins basinsOf(const Flock& flock, const Problem& problem, const Box& box, std::span<const Vec> starts, Budget& budget);
+Basins basinsOf(const Flock& flock, const Problem& problem, const Box& box, std::span<const Vec> starts,
+                Budget& budget);
 
 Facts factsOf(const Basins& basins);
 

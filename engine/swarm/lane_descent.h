@@ -8,8 +8,8 @@
 
 namespace crease {
 
-/// The plain subgradient method on a block of starts in SIMD lanes. It gives the iterates of one start at a time, to rounding:
-/// a lane that comes near a kink repeats a short stretch with the exact oracle.
+/// The plain subgradient method on a block of starts in SIMD lanes. It gives the iterates of one start at a time, to
+/// rounding: a lane that comes near a kink repeats a short stretch with the exact oracle.
 class LaneDescent {
  public:
   /// Whether the prepared request is for that method, on a formula, with nothing that changes its plain step.

@@ -147,7 +147,7 @@ HWY_EXPORT(runSteps);
 HWY_EXPORT(copyRow);
 
 void LaneProgram::run(LaneMemory& scratch) const {
- code_ ? code_->run(scratch.data()) : HWY_DYNAMIC_DISPATCH(runSteps)(steps_, scratch.data());
+  code_ ? code_->run(scratch.data()) : HWY_DYNAMIC_DISPATCH(runSteps)(steps_, scratch.data());
 }
 
 bool LaneProgram::copy(const LaneMemory& scratch, int output, double* to, int count) const {

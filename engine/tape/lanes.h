@@ -46,7 +46,7 @@ class LaneProgram {
   [[nodiscard]] LaneMemory scratch() const { return blank_; }
   [[nodiscard]] static double* input(LaneMemory& scratch, int axis) { return &scratch[axis * laneCount]; }
   void setStep(LaneMemory& scratch, double alpha) const;
- void run(LaneMemory& scratch) const;
+  void run(LaneMemory& scratch) const;
   /// Copies the first `count` lanes of the value (output 0) or of a partial derivative. Says whether any is NaN.
   bool copy(const LaneMemory& scratch, int output, double* to, int count) const;
 
@@ -54,8 +54,8 @@ class LaneProgram {
   std::vector<LaneStep> steps_;
   std::vector<Row> outputs_;
   LaneMemory blank_;
- Row step_;
- std::shared_ptr<const LaneCode> code_;
+  Row step_;
+  std::shared_ptr<const LaneCode> code_;
 };
 
 }  // namespace crease

@@ -1,4 +1,6 @@
 // Each format is read back by a program or a library that did not write it.
+#include <sys/resource.h>
+#include <unistd.h>
 #include <vtkCellData.h>
 #include <vtkNew.h>
 #include <vtkPolyData.h>
@@ -11,6 +13,7 @@
 #include <QStandardPaths>
 #include <QTest>
 #include <QXmlStreamReader>
+#include <csignal>
 
 #include "tests/app/render.h"
 
@@ -33,8 +36,9 @@ double secondsOf(const QString& file) {
 
 /// Of a scene whose title tries to be markup and a spreadsheet's formula.
 int renderScene(Render& render, const QString& output) {
-  writeFile(render.file("s.toml"), QByteArray("formula = '|x| + a y'\nparameters.a = 1\ntitle = '") + hostile +
-                                       "'\nruns = [{method = 'subgradient', from = [1, 0], steps = 3, settings.step = 0.25}]\n");
+  writeFile(render.file("s.toml"),
+            QByteArray("formula = '|x| + a y'\nparameters.a = 1\ntitle = '") + hostile +
+                "'\nruns = [{method = 'subgradient', from = [1, 0], steps = 3, settings.step = 0.25}]\n");
   render.start(CREASE_PROGRAM, ("render s.toml --view map --size 640x480 " + output).split(' '));
   return render.waitForFinished(patience) ? render.exitCode() : -1;
 }
@@ -50,6 +54,24 @@ class ExportTest : public QObject {
       Render render;
       QCOMPARE(render.run(QString("--view map --size 160x120 --duration 1.5 --fps %1 -o a.gif").arg(rate)), 0);
       QVERIFY2(std::abs(secondsOf(render.file("a.gif")) - 1.5) < 0.015, rate);
+    }
+  }
+
+  void aFullDiskLeavesTheOlderFile() {
+    for (const QString name :
+         {"a.png", "a.svg", "a.pdf", "a.mp4", "a.webm", "a.gif", "a.html", "a.csv", "a.json", "a.vtp", "a.vti"}) {
+      Render render;
+      writeFile(render.file(name), "older");
+      render.setChildProcessModifier([] {
+        const rlimit room{1500, 1500};
+        setrlimit(RLIMIT_FSIZE, &room);
+        std::signal(SIGXFSZ, SIG_IGN);
+      });
+      QVERIFY2(render.run("--view map --size 320x240 --duration 0.2 -o " + name) == 1, qPrintable(name));
+      const QString said = render.readAllStandardError();
+      QVERIFY2(said.contains("too large") || said.contains("disk full"), qPrintable(said));
+      QCOMPARE(filesIn(render.folder.path()), QStringList{name});
+      QCOMPARE(contentsOf(render.file(name)), "older");
     }
   }
 
@@ -96,7 +118,9 @@ class ExportTest : public QObject {
   void pdfHasAPageForEachStepOrPhase() {
     Render render;
     QCOMPARE(renderScene(render, "--series -o a.pdf"), 0);
-    QVERIFY(outputOf("pdfinfo", {render.file("a.pdf")}).simplified().contains("Pages: 4 Encrypted: no Page size: 480 x 360"));
+    QVERIFY(outputOf("pdfinfo", {render.file("a.pdf")})
+                .simplified()
+                .contains("Pages: 4 Encrypted: no Page size: 480 x 360"));
     QVERIFY(outputOf("pdftotext", {render.file("a.pdf"), "-"}).contains("</script>"));
     QCOMPARE(renderScene(render, "--series --play phases -o a.pdf"), 0);
     QVERIFY(outputOf("pdfinfo", {render.file("a.pdf")}).simplified().contains("Pages: 6 "));
@@ -105,7 +129,8 @@ class ExportTest : public QObject {
   void pdfEmbedsTheGraphAtPrintResolution() {
     Render render;
     QCOMPARE(render.run("--view graph --size 480x360 -o a.pdf"), 0);
-    const QStringList row = outputOf("pdfimages", {"-list", render.file("a.pdf")}).split('\n').value(2).simplified().split(' ');
+    const QStringList row =
+        outputOf("pdfimages", {"-list", render.file("a.pdf")}).split('\n').value(2).simplified().split(' ');
     QVERIFY2(row.value(12).toInt() >= 280, qPrintable(row.join(' ')));
   }
 
@@ -114,13 +139,18 @@ class ExportTest : public QObject {
     Render render;
     QCOMPARE(renderScene(render, "--slider a=0:6 -o a.html"), 0);
     // A student presses Step twice and moves the slider. The page then reports a pixel of its picture.
-    writeFile(render.file("used.html"), contentsOf(render.file("a.html")) +
-                                            "<script>part('next').click(); part('next').click(); part('slider').value = 2;"
-                                            "show().then(() => document.body.append('alpha ' + part('picture')"
-                                            ".getContext('2d').getImageData(320, 240, 1, 1).data[3]));</script>");
-    const QString page = outputOf("chromium", {"--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-                                               "--user-data-dir=" + render.file("profile"), "--virtual-time-budget=5000",
-                                               "--dump-dom", "file://" + render.file("used.html")});
+    writeFile(render.file("used.html"),
+              contentsOf(render.file("a.html")) +
+                  "<script>part('next').click(); part('next').click(); part('slider').value = 2;"
+                  "show().then(() => document.body.append('alpha ' + part('picture')"
+                  ".getContext('2d').getImageData(320, 240, 1, 1).data[3]));</script>");
+    QStringList options = QString(
+                              "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+                              "--disable-component-update --disable-sync --virtual-time-budget=5000 --dump-dom")
+                              .split(' ');
+    if (geteuid() == 0) options << "--no-sandbox";  // As root it starts no other way.
+    const QString page = outputOf(
+        "chromium", options << "--user-data-dir=" + render.file("profile") << "file://" + render.file("used.html"));
     for (const char* expected : {"<td>2</td><td>0.5</td><td>(0.5, -1)</td><td>-1.5</td>", ">3 of 4<", ">a = 2<",
                                  "<h1 id=\"title\">=&lt;/script&gt;&lt;b id=\"x\"&gt;&amp;amp;</h1>", "alpha 255"})
       QVERIFY2(page.contains(expected), expected);
@@ -134,7 +164,8 @@ class ExportTest : public QObject {
     QCOMPARE(record["runs"][0]["points"][3].toArray(), (QJsonArray{0.25, -0.75}));
     QCOMPARE(record["runs"][1]["events"][0]["kind"].toString(), "slide");
     QCOMPARE(renderScene(render, "-o a.csv"), 0);
-    QCOMPARE(contentsOf(render.file("a.csv")).split('\n').value(2), "point,1,\"subgradient, step 0.25\",1,0.25,0.75,-0.25,0.5");
+    QCOMPARE(contentsOf(render.file("a.csv")).split('\n').value(2),
+             "point,1,\"subgradient, step 0.25\",1,0.25,0.75,-0.25,0.5");
   }
 
   void theMeshLiesOnTheGraph() {

@@ -3,11 +3,14 @@
 #include <QClipboard>
 #include <QLineEdit>
 #include <QMessageBox>
-#include <QPushButton>
 #include <QPlainTextEdit>
+#include <QPushButton>
 
 #include "app/window/scrubber.h"
+#include "engine/basics/random.h"
+#include "engine/dynamics/method.h"
 #include "engine/formula/table.h"
+#include "engine/layers/optional_layers.h"
 #include "engine/lesson/page_text.h"
 #include "engine/scene/gallery.h"
 #include "engine/scene/lesson.h"
@@ -15,9 +18,6 @@
 #include "tests/app/files.h"
 #include "tests/app/user.h"
 #include "views/export/script.h"
-#include "engine/basics/random.h"
-#include "engine/dynamics/method.h"
-#include "engine/layers/optional_layers.h"
 
 using namespace crease;
 
@@ -118,7 +118,9 @@ class TeachingTest : public QObject {
     User user({.problem = {"|x|+y^2"}});
     user.enter("formula", "|x|+y^4");
     user.window.showCourse(true);
+    QTest::qWait(100);  // Its tiles are laid out in several turns.
     user.click("lesson clarke-set");
+    QVERIFY(user.scene().lesson);
     user.settle();
     QVERIFY(QTest::qWaitFor([&] { return user.scene().position.value_or(0) > 0; }));
     QVERIFY(user.window.document().hidesUnsavedWork());
@@ -157,7 +159,8 @@ class TeachingTest : public QObject {
                   }});
     user.settle();
     QCOMPARE(pageOf(user).text, "f is 5");
-    user.converse([] { User::press(Qt::Key_S, Qt::ControlModifier); }, {[&](QWidget&) { User::enter(file.toStdString()); }});
+    user.converse([] { User::press(Qt::Key_S, Qt::ControlModifier); },
+                  {[&](QWidget&) { User::enter(file.toStdString()); }});
     writeFile(file, contentsOf(file).replace("f is", "now"));
     QVERIFY(QTest::qWaitFor([&] { return pageOf(user).text == "now 5"; }, User::patience));
     QVERIFY(!user.window.document().isModified());
@@ -169,9 +172,8 @@ class TeachingTest : public QObject {
     {
       User user({.problem = {"|x|"}});
       user.enter("formula", "|x|+7");
-      QVERIFY(QTest::qWaitFor([&] {
-        return contentsOf(copies.filePath(copies.entryList({"*.toml"}).value(0))).contains("|x|+7");
-      }));
+      QVERIFY(QTest::qWaitFor(
+          [&] { return contentsOf(copies.filePath(copies.entryList({"*.toml"}).value(0))).contains("|x|+7"); }));
       QVERIFY(Recovery::orphans().empty());
       // What a kill would leave: the copy, with no living owner.
       QFile::copy(copies.filePath(copies.entryList({"*.toml"}).front()), copies.filePath("killed.toml"));
@@ -187,13 +189,17 @@ class TeachingTest : public QObject {
     const Scene first = gallery().front().scene;
     User user(first);
     Random random{static_cast<std::uint64_t>(qEnvironmentVariableIntValue("CREASE_FIRST"))};
-    const auto any = [&](const auto& items) -> decltype(auto) { return items[random.below(static_cast<int>(items.size()))]; };
+    const auto any = [&](const auto& items) -> decltype(auto) {
+      return items[random.below(static_cast<int>(items.size()))];
+    };
     const auto somewhere = [&] {
       const Canvas& canvas = user.window.canvas();
       return canvas.mapTo(&user.window, QPoint(random.below(canvas.width()), random.below(canvas.height())));
     };
-    const std::array formulas{"|x^2-1|", "|x|-y^2", "norm(x,y)+z", "1/(xy", "log(x)+a y", "max(x,y,z)-|x|", "sqrt(|x|)y", ""};
-    const std::array keys{Qt::Key_Space, Qt::Key_Left, Qt::Key_Right, Qt::Key_Home, Qt::Key_E, Qt::Key_1, Qt::Key_2, Qt::Key_4, Qt::Key_5, Qt::Key_R};
+    const std::array formulas{"|x^2-1|",    "|x|-y^2",        "norm(x,y)+z", "1/(xy",
+                              "log(x)+a y", "max(x,y,z)-|x|", "sqrt(|x|)y",  ""};
+    const std::array keys{Qt::Key_Space, Qt::Key_Left, Qt::Key_Right, Qt::Key_Home, Qt::Key_E,
+                          Qt::Key_1,     Qt::Key_2,    Qt::Key_4,     Qt::Key_5,    Qt::Key_R};
     QWindow* window = user.window.windowHandle();
     for (int move = 0; move < std::max(120, qEnvironmentVariableIntValue("CREASE_TRIALS")); ++move) {
       switch (random.below(7)) {
@@ -202,10 +208,13 @@ class TeachingTest : public QObject {
           User::enter(any(formulas));
           break;
         case 1:
-          if (auto* box = user.window.findChild<QCheckBox*>(QString::fromStdString("layer " + any(optionalLayers()).name))) box->click();
+          if (auto* box =
+                  user.window.findChild<QCheckBox*>(QString::fromStdString("layer " + any(optionalLayers()).name)))
+            box->click();
           break;
         case 2:
-          if (auto* start = user.window.findChild<QAction*>(QString::fromStdString("start " + any(methods()).name))) start->trigger();
+          if (auto* start = user.window.findChild<QAction*>(QString::fromStdString("start " + any(methods()).name)))
+            start->trigger();
           break;
         case 3: User::press(Qt::Key_Z, Qt::ControlModifier); break;
         case 4: User::press(any(keys)); break;

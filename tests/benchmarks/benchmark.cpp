@@ -4,14 +4,14 @@
 #include <chrono>
 
 #include "engine/calculus/formula_objective.h"
+#include "engine/calculus/reading.h"
 #include "engine/dynamics/method.h"
+#include "engine/geometry/critical.h"
 #include "engine/landscape/landscape.h"
 #include "engine/layers/ground.h"
 #include "engine/study/workbench.h"
-#include "tests/benchmarks/formulas.h"
-#include "engine/calculus/reading.h"
-#include "engine/geometry/critical.h"
 #include "engine/swarm/basins.h"
+#include "tests/benchmarks/formulas.h"
 
 namespace crease {
 namespace {
@@ -101,10 +101,10 @@ void benchmark() {
   run("five terms to t = 20", fiveTerms, "flow", 0, 20);
   run("200 kinks to rest", kinks(200, 2, 1), "flow", 0, 20);
   table(1000);
- table(10'000);
- search("five terms", fiveTerms);
- search("3 variables", inSpace);
- picture("the valley", valley);
+  table(10'000);
+  search("five terms", fiveTerms);
+  search("3 variables", inSpace);
+  picture("the valley", valley);
   picture("five terms", fiveTerms);
   picture("1/(xy)", "1/(xy)");
   picture("200 kinks", kinks(200, 2, 1));

@@ -33,7 +33,8 @@ double bareFrame(int count) {
     const int row = at / 9;
     mesh.points.emplace_back(at % 9 / 4.0 - 1, row / 4.0 - 1, std::abs(at % 9 / 4.0 - 1));
     mesh.gradients.emplace_back(1, 0, 0);
-    if (at % 9 < 8 && row < 8) mesh.triangles.insert(mesh.triangles.end(), {{at, at + 1, at + 10}, {at, at + 10, at + 9}});
+    if (at % 9 < 8 && row < 8)
+      mesh.triangles.insert(mesh.triangles.end(), {{at, at + 1, at + 10}, {at, at + 10, at + 9}});
   }
   const Layer layer = std::make_shared<std::vector<Mark>>(1, Mark{"surface", onGraph, Role::Surface, mesh});
   const QRectF area(0, 0, 1280, 720);
@@ -77,7 +78,8 @@ class Trial : public User {
 
   double dragFrom(QPoint from) {
     QTest::mousePress(window.windowHandle(), Qt::LeftButton, {}, from);
-    const double median = time([&](int at) { QTest::mouseMove(window.windowHandle(), from + QPoint(9 + 3 * at, 2 * at), 0); });
+    const double median =
+        time([&](int at) { QTest::mouseMove(window.windowHandle(), from + QPoint(9 + 3 * at, 2 * at), 0); });
     QTest::mouseRelease(window.windowHandle(), Qt::LeftButton, {}, from);
     return median;
   }
@@ -175,8 +177,11 @@ void benchmark() {
   const double bare = bareFrame(60);
   const std::vector scenes{sceneOf(fiveTerms), sceneOf(kinks(200, 2, 1)), sceneOf("mean(|ax+y-b|)", 1000),
                            sceneOf("mean(|ax+y-b|)", 10'000), sceneOf(inSpace)};
-  fmt::print("A bare frame takes {:.1f} ms.\n\n| In bare frames | Goal | 5 terms | 200 kinks | 1,000 rows | 10,000 rows | 3 variables |\n"
-             "| --- | --- | --- | --- | --- | --- | --- |\n", bare);
+  fmt::print(
+      "A bare frame takes {:.1f} ms.\n\n| In bare frames | Goal | 5 terms | 200 kinks | 1,000 rows | 10,000 rows | 3 "
+      "variables |\n"
+      "| --- | --- | --- | --- | --- | --- | --- |\n",
+      bare);
   std::vector<double> stalls(scenes.size());
   for (const Row& row : rows()) {
     fmt::print("| {} | {} |", row.action, row.goal);
@@ -191,9 +196,10 @@ void benchmark() {
   const auto [bareTime, bareMemory] = launch("bare", 5);
   double memory = 0;
   for (const LessonFile& lesson : lessonFiles()) memory = std::max(memory, launch(lesson.name, 1).second);
-  fmt::print("Launch to the first picture: {:.2f} x a bare window's {:.0f} ms (goal 1.5).\n"
-             "Peak memory on any lesson's first page: {:.2f} x its {:.0f} MB (goal 1.5).\n",
-             launch(lessonFiles().front().name, 5).first / bareTime, bareTime, memory / bareMemory, bareMemory / 1024);
+  fmt::print(
+      "Launch to the first picture: {:.2f} x a bare window's {:.0f} ms (goal 1.5).\n"
+      "Peak memory on any lesson's first page: {:.2f} x its {:.0f} MB (goal 1.5).\n",
+      launch(lessonFiles().front().name, 5).first / bareTime, bareTime, memory / bareMemory, bareMemory / 1024);
 }
 
 }  // namespace

@@ -1,12 +1,12 @@
 #include "engine/dynamics/method.h"
+#include "engine/formula/table.h"
 #include "engine/landscape/landscape.h"
-#include "engine/study/workbench.h"
-#include "tests/engine/support.h"
 #include "engine/layers/optional_layers.h"
+#include "engine/layers/shown_run.h"
 #include "engine/scene/gallery.h"
 #include "engine/scene/scene_file.h"
-#include "engine/formula/table.h"
-#include "engine/layers/shown_run.h"
+#include "engine/study/workbench.h"
+#include "tests/engine/support.h"
 
 using namespace crease;
 using namespace crease::testing;
@@ -15,7 +15,7 @@ namespace {
 
 /// Any operation on any other, with poles, holes, jumps and overflow.
 std::string wild(RandomFormulas& random, int depth) {
- const std::array leaves{"x", "y", "x", "y", "(x-y)", "(x+0.3)", "(xy)", "0", "1", "(-2)", "1e-9", "1e9"};
+  const std::array leaves{"x", "y", "x", "y", "(x-y)", "(x+0.3)", "(xy)", "0", "1", "(-2)", "1e-9", "1e9"};
   if (depth == 0) return leaves.at(random.whole(0, leaves.size() - 1));
   const std::array forms{"({0}+{1})",     "({0}-{1})",         "({0}*{1})",      "({0}/{1})",     "({0})^({1})",
                          "({0})^2",       "abs({0})^1.5",      "abs({0})",       "max({0},{1})",  "min({0},{1})",
@@ -68,7 +68,9 @@ std::string mangled(std::string text, RandomFormulas& random) {
 Scene wildScene(unsigned seed) {
   const int dimension = 1 + static_cast<int>(seed % 7 % 3);
   RandomFormulas random(seed, dimension);
-  const auto somewhere = [&] { return coordinatesOf(random.whole(0, 2) == 0 ? Vec::Zero() : random.point(2), dimension); };
+  const auto somewhere = [&] {
+    return coordinatesOf(random.whole(0, 2) == 0 ? Vec::Zero() : random.point(2), dimension);
+  };
   Scene scene{.problem = {.formula = wildIn(random, dimension), .variables = dimension}, .probe = somewhere()};
   const Method& method = methods()[seed % methods().size()];
   scene.runs = {{.method = method.name, .from = somewhere(), .steps = 6, .time = 1}};
@@ -125,14 +127,17 @@ class RobustnessTest : public QObject {
       const auto read = [&](const std::string& text, const auto& reader) {
         accepted += refusal([&] { reader(mangled(text, random)); }) == "accepted" ? 1 : 0;
       };
-      read("u = \\frac{x^2}{2}; ||u|-1| + \\max\\{y, 2e-3\\} + if(x < y, 1, 1)", [](const std::string& text) { problemOf({text}); });
+      read("u = \\frac{x^2}{2}; ||u|-1| + \\max\\{y, 2e-3\\} + if(x < y, 1, 1)",
+           [](const std::string& text) { problemOf({text}); });
       read("-1 <= |x| + y < 2", [](const std::string& text) { problemOf({.formula = "x", .subjectTo = {text}}); });
-      read("Title\na;B\n1,5;2\n\n3;4e1\n", [](const std::string& text) { problemOf({.formula = "mean(ax-b)", .data = {text}}); });
+      read("Title\na;B\n1,5;2\n\n3;4e1\n",
+           [](const std::string& text) { problemOf({.formula = "mean(ax-b)", .data = {text}}); });
       read("m = 0.9m + g/norm(g); x = prox(x - step*m, 0.1)", [&](const std::string& text) {
         Budget budget(1e5);
         runMethod(findMethod("custom"), {problem, Vec(1, 1, 0), 2, 0, {{"rule", text}}}, budget);
       });
-      read(std::string(lessonFiles()[seed % lessonFiles().size()].text), [](const std::string& text) { toToml(sceneFromToml(text)); });
+      read(std::string(lessonFiles()[seed % lessonFiles().size()].text),
+           [](const std::string& text) { toToml(sceneFromToml(text)); });
     }
     QVERIFY(accepted > 100 && accepted < 40 * static_cast<int>(trials(150)));
   }

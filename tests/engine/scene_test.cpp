@@ -89,6 +89,25 @@ class SceneTest : public QObject {
     for (const KinkEdge& kink : landscape.surface.kinks) QVERIFY(kink.ends[0].x() == 0 && kink.ends[1].x() == 0);
   }
 
+  static void aPreviewSaysSoAndGivesWayToTheWholeTable() {
+    const Scene scene{.problem = {.formula = "mean(|x - b|)", .data = {"", {{"b", "normal(0, 1)"}}, 1000}},
+                      .layers = {"prox"}};
+    const auto captions = [](const Results& results) {
+      std::vector<std::string> lines;
+      for (const Layer& layer : results.picture.overlays) {
+        for (const Mark& mark : *layer) {
+          if (const auto* caption = std::get_if<Caption>(&mark.shape)) lines.push_back(caption->tex + caption->text);
+        }
+      }
+      return lines;
+    };
+    Workbench workbench;
+    const Results quick = workbench.study(scene, {}, Effort::Quick);
+    QVERIFY(!quick.complete && std::ranges::count(captions(quick), "A preview from 300 of the rows") == 1);
+    QCOMPARE(captions(workbench.study(scene, {}, Effort::Full)), captions(studyNow(scene, {})));
+    QCOMPARE(captions(workbench.study(scene, {}, Effort::Quick)), captions(studyNow(scene, {})));
+  }
+
   static void racesKeepLevel() {
     Scene scene{.problem = {"|x| + y"},
                 .runs = {{.from = {9, 0}, .steps = 10, .settings = {{"step", "0.1"}}},
@@ -215,6 +234,34 @@ class SceneTest : public QObject {
         studyNow({.problem = {"log(x)+y"}, .runs = {{.from = {-1, 0}}, {.from = {1, 0}, .steps = 2}}}, {});
     QVERIFY(!results.error && results.picture.legend[0].failed && !results.picture.legend[1].failed);
     QVERIFY(studyNow({.problem = {"x+"}}, {}).error.has_value());
+  }
+
+  static void aStormOfRequestsEndsOnTheLast() {
+    std::mutex mutex;
+    std::condition_variable changed;
+    std::shared_ptr<const Results> last;
+    Study study([&](std::shared_ptr<const Results> results) {
+      const std::scoped_lock lock(mutex);
+      last = std::move(results);
+      changed.notify_one();
+    });
+    RandomFormulas random(1, 2);
+    Scene scene{
+        .problem = {.variables = 2}, .layers = {"goldstein", "envelope"}, .runs = {{.from = {1, 1}, .steps = 20'000}}};
+    for (unsigned request = 0; request < trials(20); ++request) {
+      if (request % 3 == 0) scene.problem.formula = random.nested(2, &RandomFormulas::curved);
+      scene.probe = coordinatesOf(random.point(1), 2);
+      study.request(scene, {100, 60});
+      // As the window does, this thread reads the last results while the next are made.
+      std::unique_lock lock(mutex);
+      changed.wait_for(lock, std::chrono::milliseconds(random.whole(0, 90)));
+      const std::shared_ptr<const Results> shown = last;
+      lock.unlock();
+      if (shown) QVERIFY(snap(*shown, random.point(1), Vec(0.1, 0.1, 0)).allFinite() && !toToml(scene).empty());
+    }
+    std::unique_lock lock(mutex);
+    changed.wait(lock, [&] { return last && last->scene == scene && last->complete; });
+    QCOMPARE(last->runs.at(0)->trajectory->points, studyNow(scene, {100, 60}).runs.at(0)->trajectory->points);
   }
 
   static void theStudyEndsOnTheLastRequestInFull() {

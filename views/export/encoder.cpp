@@ -24,6 +24,7 @@ QString findEncoder() {
 Encoder::Encoder(const Job& job, std::function<void()> checkpoint) : checkpoint_(std::move(checkpoint)) {
   QStringList arguments{"-v",
                         "error",
+                        "-xerror",  // Otherwise it succeeds though the end of the film could not be written.
                         "-y",
                         "-f",
                         "rawvideo",

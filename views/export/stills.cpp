@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
-#include <QFile>
+#include <QIODevice>
 #include <QImageWriter>
 #include <QPdfWriter>
 #include <QSvgGenerator>
 #include <list>
+#include <ostream>
 
 #include "engine/basics/pending_file.h"
 #include "views/export/reel.h"
@@ -16,16 +17,31 @@ constexpr int mostPages = 1000;
 /// A pixel of the picture is a CSS pixel on paper.
 constexpr int pixelsAnInch = 96;
 
-/// Lets `content` fill the draft, and notices a full disk, which Qt's writers do not all report.
-void fill(const PendingFile& pending, const std::function<bool(QFile&)>& content) {
-  QFile file(pending.path());
-  if (!file.open(QIODevice::WriteOnly) || !content(file) || file.error() != QFile::NoError ||
-      (file.isOpen() && !file.flush()))
-    throw std::runtime_error("Cannot write the picture: " + file.errorString().toStdString() + ".");
+/// Qt's writers do not all notice a full disk, so they write through a stream that does.
+class StreamDevice final : public QIODevice {
+ public:
+  explicit StreamDevice(std::ostream& stream) : stream_(stream) { QIODevice::open(WriteOnly); }
+
+  [[nodiscard]] bool isSequential() const override { return true; }
+
+ private:
+  qint64 readData(char* /*data*/, qint64 /*size*/) override { return -1; }
+  qint64 writeData(const char* data, qint64 size) override {
+    stream_.write(data, size);
+    return size;
+  }
+
+  std::ostream& stream_;
+};
+
+void fill(const PendingFile& pending, const std::function<bool(QIODevice&)>& content) {
+  pending.fill([&](std::ostream& stream) {
+    if (StreamDevice device(stream); !content(device)) throw std::runtime_error("The picture could not be encoded.");
+  });
 }
 
 void fillPng(const PendingFile& pending, const QImage& image) {
-  fill(pending, [&](QFile& file) { return QImageWriter(&file, "png").write(image); });
+  fill(pending, [&](QIODevice& file) { return QImageWriter(&file, "png").write(image); });
 }
 
 }  // namespace
@@ -55,7 +71,7 @@ int writeNumberedPngs(const Reel& reel) {
 
 int writeSvg(const Reel& reel) {
   PendingFile pending(reel.file);
-  fill(pending, [&](QFile& file) {
+  fill(pending, [&](QIODevice& file) {
     QSvgGenerator svg;
     svg.setOutputDevice(&file);
     svg.setResolution(pixelsAnInch);
@@ -77,7 +93,7 @@ int writePdf(const Reel& reel) {
   const bool paged = reel.format.series || reel.script.still().scene.lesson;
   const std::vector<double> stops = paged ? reel.script.stops(mostPages) : std::vector<double>{0};
   const int pages = static_cast<int>(stops.size());
-  fill(pending, [&](QFile& file) {
+  fill(pending, [&](QIODevice& file) {
     QPdfWriter pdf(&file);
     pdf.setCreator("Crease");
     pdf.setResolution(pixelsAnInch);

@@ -38,16 +38,18 @@ std::vector<Mark> marks(const LayerQuery& query) {
     lost.values[at] = basins.fates[at] == Basins::diverged ? 0.5F : 0;
   }
   const unsigned spaces = query.dimension == 3 ? unsigned{onMap} : inDomain;
-  std::vector<Mark> marks{{"basins", spaces, Role::Category, std::move(colours)}, {"diverged", spaces, Role::Remark, std::move(lost)}};
+  std::vector<Mark> marks{{"basins", spaces, Role::Category, std::move(colours)},
+                          {"diverged", spaces, Role::Remark, std::move(lost)}};
   for (int at = 0; at < std::ssize(basins.limits); ++at) {
     const Vec point = lifted(query.objective, basins.limits[at].point);
     marks.push_back({"limit", inDomain, Role::Category, Dots{{point}, Glyph::Diamond}, at});
     if (basins.limits.size() <= mostLabels)
       marks.push_back({"share", onMap, Role::Kink, Label{point, percent(basins.shareOf(at))}});
   }
-  marks.push_back(caption("basins caption", Role::Remark, "",
-                          fmt::format("Of {} starts, {} diverge (grey) and {} are undecided (clear)", basins.fates.size(),
-                                      percent(basins.shareOf(Basins::diverged)), percent(basins.shareOf(Basins::undecided)))));
+  marks.push_back(
+      caption("basins caption", Role::Remark, "",
+              fmt::format("Of {} starts, {} diverge (grey) and {} are undecided (clear)", basins.fates.size(),
+                          percent(basins.shareOf(Basins::diverged)), percent(basins.shareOf(Basins::undecided)))));
   return marks;
 }
 

@@ -23,7 +23,8 @@ int affordable(const LayerQuery& query, double workPerStart, int wanted) {
 
 Moments momentsOf(const ShownRun& run, const Flock& flock, int count) {
   // An odd stride shows both sides of a zigzag.
-  const double stride = flock.continuous() ? flock.length() / count : 2 * std::floor(flock.length() / count / 2 + 0.499) + 1;
+  const double stride =
+      flock.continuous() ? flock.length() / count : 2 * std::floor(flock.length() / count / 2 + 0.499) + 1;
   const std::vector<double>& times = run.trajectory->times;
   const auto momentOf = [&](size_t at) { return flock.continuous() ? times[at] : static_cast<double>(at); };
   Moments moments;
@@ -32,7 +33,9 @@ Moments momentsOf(const ShownRun& run, const Flock& flock, int count) {
     const double moment = moments.own.emplace_back(std::min(at * stride, flock.length()));
     while (next + 1 < times.size() && momentOf(next) < moment) ++next;
     // Beyond the end of the run itself, its last pace goes on.
-    const double pace = next == 0 ? 1 : (run.positions[next] - run.positions[next - 1]) / std::max(momentOf(next) - momentOf(next - 1), 1e-300);
+    const double pace = next == 0 ? 1
+                                  : (run.positions[next] - run.positions[next - 1]) /
+                                        std::max(momentOf(next) - momentOf(next - 1), 1e-300);
     moments.positions.push_back(run.positions[next] + (moment - momentOf(next)) * pace);
   }
   return moments;

@@ -14,7 +14,8 @@ std::vector<Mark> marks(const LayerQuery& query) {
   const Flock flock(*run.method, run.request);
   const Moments moments = momentsOf(run, flock, frames);
   const int wanted = parseCount(query.options.at("starts"), "starts", 1, 100'000);
-  const int count = affordable(query, flock.workPerStart(query.frame.box) + frames * (query.objective.cost() + 20), wanted);
+  const int count =
+      affordable(query, flock.workPerStart(query.frame.box) + frames * (query.objective.cost() + 20), wanted);
   // At random, since a grid would fall into lines that look like structure.
   Random random{run.request.seed};
   std::vector<Vec> starts(count);
@@ -26,7 +27,8 @@ std::vector<Mark> marks(const LayerQuery& query) {
   flock.release(starts, moments.own, true, query.budget, [&](const Sighting& seen) {
     const bool refused = seen.status == Status::LeftDomain && seen.points.back() == starts[seen.start];
     for (size_t frame = 0; frame < seen.points.size(); ++frame)
-      swarm.frames[frame][seen.start] = (refused ? Vec::Constant(undefined) : lifted(query.objective, seen.points[frame])).cast<float>();
+      swarm.frames[frame][seen.start] =
+          (refused ? Vec::Constant(undefined) : lifted(query.objective, seen.points[frame])).cast<float>();
   });
   std::vector<Mark> marks;
   marks.push_back({"swarm", inDomain, Role::Run, std::move(swarm), run.index});
