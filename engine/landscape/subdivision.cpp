@@ -51,7 +51,9 @@ class Examiner {
     Patch patch = cutIntoFacets(objective_, frame_, box_, enclosure_);
     verdict_.work += patch.work + 150.0 * static_cast<double>(patch.facets.size());
     if (patch.seamError > edgeTolerance && splits(1)) return verdict_;
-    if (!hidden && (sags(patch.facets) || hidesSpike(patch.facets))) return verdict_;
+    // With no budget left to mend a spike, none is looked for.
+    verdict_.coarse = verdict_.coarse || final_;
+    if (!hidden && !final_ && (sags(patch.facets) || hidesSpike(patch.facets))) return verdict_;
     verdict_.facets = std::move(patch.facets);
     return verdict_;
   }

@@ -1,5 +1,5 @@
 # Clicks must land true at the usual scale factors of a screen.
-set(shown_tests board_test window_test click_test)
+set(shown_tests board_test marks_test space_test window_test teaching_test click_test)
 foreach(factor 1.5 2)
   add_test(NAME click_test_at_${factor} COMMAND click_test -silent)
   set_tests_properties(click_test_at_${factor} PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=${factor} TIMEOUT 600)

@@ -15,7 +15,7 @@ namespace {
 using namespace envelope;
 
 /// Candidates along each axis, by dimension.
-constexpr std::array<int, 4> sketchCandidates{0, 2049, 97, 21};
+constexpr std::array<int, 4> sketchCandidates{0, 2049, 257, 33};
 constexpr std::array<int, 4> fineCandidates{0, 16385, 385, 65};
 /// The work of one global search, by rigour.
 constexpr std::array searchOperations{2e6, 1e7, 3e7};
@@ -113,7 +113,9 @@ class Sampler {
   bool polishCandidates() {
     const std::vector<int> best = bestCandidates();
     reach_ = 1.5 * spacingOf(candidates_);
-    const bool affordable = budget_.spend(field_.size() * nearbyCost(f_));
+    // Polishing costs far more than candidates do, and a sketch of a surface can do without.
+    const bool affordable =
+        (rigour_ != Rigour::Sketch || f_.dimension() == 1) && budget_.spend(field_.size() * nearbyCost(f_));
     std::vector<char> failed(field_.size());
     forEach(1, [&](int index) { failed[index] = static_cast<char>(!settle(index, best[index], affordable)); });
     const auto failures = std::ranges::count(failed, 1);
