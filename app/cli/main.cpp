@@ -14,7 +14,9 @@ int windowCommand(Options options) {
   const bool course = options.subject.empty() && task.scene == taskOf({}).scene;
   if (hasDisplay()) return openWindow(task.scene, asSaved ? task.file : std::filesystem::path(), course);
   if (options.fallbackFilm.empty())
-    throw std::runtime_error("There is no display to open a window on. 'crease render' works without one.");
+    throw std::runtime_error(
+        "There is no display to open a window on. Under Wayland, install XWayland (the package xwayland). 'crease "
+        "render' works without one.");
   fmt::print(stderr, "There is no display to open a window on, so the scene goes into a film instead.\n");
   options.output = options.fallbackFilm;
   renderCommand(options);

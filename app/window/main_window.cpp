@@ -200,7 +200,8 @@ int openWindow(const Scene& scene, const std::filesystem::path& file, bool cours
   return withApplication<QApplication>([&] {
     MainWindow window(scene, file, QApplication::applicationFilePath());
     window.showCourse(course);
-    window.show();
+    // On a small screen the frame and the desktop's bars would push its bottom out of sight.
+    window.screen()->availableSize().height() < 900 ? window.showMaximized() : window.show();
     QTimer::singleShot(0, &window, [&] { window.offerRecovery(); });
     return QApplication::exec();
   });

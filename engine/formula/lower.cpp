@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "engine/basics/limits.h"
 #include "engine/basics/text.h"
 #include "engine/formula/formula.h"
 #include "engine/formula/functions.h"
@@ -10,6 +11,9 @@ namespace crease {
 namespace {
 
 using Form = Syntax::Form;
+
+/// After so many rows, the size of a whole sum can be foreseen.
+constexpr size_t trialRows = 100;
 
 class Lowering {
  public:
@@ -65,7 +69,14 @@ class Lowering {
     }
     const std::vector<int> outside = definitions_;
     std::vector<int> terms;
+    const int before = graph_.size();
     for (const std::vector<double>& row : table_->rows) {
+      if (terms.size() == trialRows &&
+          (graph_.size() - before) / trialRows * table_->rows.size() > limits::operations) {
+        throw InputError(fmt::format("Written out over {} rows, this is past the limit of {} operations.",
+                                     table_->rows.size(), limits::operations),
+                         call.place);
+      }
       row_ = &row;
       definitions_ = outside;
       terms.push_back(node(call.parts[0]));
@@ -104,14 +115,20 @@ class Lowering {
     if (isAggregate(syntax)) return aggregate(syntax);
     std::vector<int> parts;
     parts.reserve(syntax.parts.size());
+    // Definitions that use a column nest inside one another. Each level of brackets takes up to five of these.
+    if (++depth_ > 5 * limits::nesting)
+      throw InputError(fmt::format("The definitions are nested past the limit of {} deep.", limits::nesting),
+                       syntax.place);
     for (const Syntax& part : syntax.parts) parts.push_back(node(part));
+    if (syntax.form == Form::Defined) parts.push_back(defined(syntax.index));
+    --depth_;
     graph_.setPlace(syntax.place);
     switch (syntax.form) {
       case Form::Number: return graph_.constant(parseNumber(syntax.text, "number"));
       case Form::Constant: return graph_.constant(syntax.text == "pi" ? std::numbers::pi : std::numbers::e);
       case Form::Variable: return graph_.input(syntax.index);
       case Form::Parameter: return parameter(syntax);
-      case Form::Defined: return defined(syntax.index);
+      case Form::Defined: return parts[0];
       case Form::Sum: return chain(syntax, parts, Op::Add, Op::Subtract);
       case Form::Product: return chain(syntax, parts, Op::Multiply, Op::Divide);
       case Form::Negation: return graph_.unary(Op::Negate, parts[0]);
@@ -155,6 +172,7 @@ class Lowering {
   Graph& graph_;
   const Table* table_;
   const std::vector<double>* row_ = nullptr;
+  int depth_ = 0;
   std::vector<int> definitions_;  ///< −1 for one that depends on the row, until this row needs it.
   std::unordered_map<const Syntax*, bool> usesRow_;
   std::unordered_map<const Syntax*, int> fixed_;

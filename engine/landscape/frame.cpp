@@ -18,7 +18,7 @@ double extreme(const Objective& objective, Box box, double sign) {
   double best = -infinity;
   double bound = 0;
   const int axes = box.size().z() > 0 ? 3 : 2;
-  for (int depth = 0; depth < 16 * axes; ++depth) {
+  for (int depth = 0; depth < (objective.cost() < 1000 ? 16 : 7) * axes; ++depth) {
     std::array<double, 2> bounds{};
     for (const bool upper : {false, true}) {
       objective.enclose(box.half(depth % axes, upper), {}, enclosure);

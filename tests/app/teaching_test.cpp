@@ -1,6 +1,7 @@
 // Handles, phases, data and lessons, through real clicks.
 #include <QCheckBox>
 #include <QClipboard>
+#include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QPlainTextEdit>
@@ -229,6 +230,49 @@ class TeachingTest : public QObject {
     while (user.window.document().canUndo()) User::press(Qt::Key_Z, Qt::ControlModifier);
     user.settle();
     QCOMPARE(studiedPart(user.scene(), false), studiedPart(first, false));
+  }
+
+  void theKeyboardAloneReachesLessonsRunsAndLayers() {
+    User user({.problem = {"|x|+y^2"}});
+    const auto tabTo = [&](const QString& name) {
+      for (int tabs = 0; tabs < 200 && QApplication::focusWidget()->objectName() != name; ++tabs)
+        User::press(Qt::Key_Tab);
+      return QApplication::focusWidget()->objectName() == name;
+    };
+    for (const char* name : {"add flow", "layers: Calculus at the probe", "layer frechet"}) {
+      QVERIFY2(tabTo(name), name);
+      User::press(Qt::Key_Space);
+      user.settle();
+    }
+    QVERIFY(user.scene().runs.size() == 1 && user.scene().layers.contains("frechet"));
+    User::press(Qt::Key_G, Qt::ControlModifier);
+    QVERIFY(tabTo("lesson closed-graph"));
+    User::press(Qt::Key_Space);
+    QVERIFY(user.scene().lesson);
+  }
+
+  void theWindowFitsASmallScreen() {
+    for (const Scene& scene : {gallery().front().scene, sceneFromToml(lessonFiles()[4].text)}) {
+      const QSize least = User(scene).window.minimumSizeHint();
+      QVERIFY(least.width() <= 1366 - 16 && least.height() <= 768 - 100);
+    }
+  }
+
+  void closingDuringAnExportLeavesNothingBehind() {
+    const QTemporaryDir folder;
+    {
+      User user(gallery().front().scene);
+      user.converse([] { User::press(Qt::Key_E, Qt::ControlModifier); },
+                    {[&](QWidget& dialog) {
+                       user.find<QDoubleSpinBox>("duration").setValue(2000);
+                       static_cast<QDialog&>(dialog).accept();
+                     },
+                     [&](QWidget&) { User::enter(folder.filePath("long.mp4").toStdString()); }});
+      QVERIFY(QTest::qWaitFor([&] { return !filesIn(folder.path()).empty(); }, User::patience));
+      user.converse([&] { user.window.close(); },
+                    {[](QWidget& box) { User::click(*static_cast<QMessageBox&>(box).button(QMessageBox::Yes)); }});
+    }
+    QCOMPARE(filesIn(folder.path()), QStringList());
   }
 
   void thePictureCanBeCopied() {

@@ -60,6 +60,16 @@ class TableTest : public QObject {
     }
   }
 
+  void limitsAreNamed() {
+    std::string chain = "v_0 = x;";
+    for (int link = 0; link < 30'000; ++link) chain += fmt::format("v_{} = sin(v_{}) + a;", link + 1, link);
+    QVERIFY(refusal([&] { over(chain + "mean(v_30000)", plain); }).find("500 deep") != std::string::npos);
+    std::string terms = "0";
+    for (int term = 2; term < 60; ++term) terms += fmt::format("+|ax - {}|", term);
+    const Statement large{.formula = "mean(" + terms + ")", .data = {"", {{"a", "normal(0, 1)"}}, mostRows}};
+    QVERIFY(refusal([&] { problemOf(large); }).find("over 100000 rows") != std::string::npos);
+  }
+
   void columnsCannotClashWithVariables() {
     const auto problem = over("mean(|x x_data - Y_data|)", "x,y\n2,1\n");
     QCOMPARE(problem->whole->value(Vec(3, 0, 0)), 5.0);

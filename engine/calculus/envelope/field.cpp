@@ -42,7 +42,8 @@ class Sampler {
     for (int axis = 0; axis < f_.dimension(); ++axis) field.gradient.at(axis).assign(field.size(), undefined);
     candidates_.box = field.box;
     const auto& counts = rigour == Rigour::Sketch ? sketchCandidates : fineCandidates;
-    std::fill_n(candidates_.counts.begin(), f_.dimension(), counts.at(f_.dimension()));
+    const bool costly = rigour == Rigour::Sketch && f_.cost() > 300;
+    std::fill_n(candidates_.counts.begin(), f_.dimension(), counts.at(f_.dimension()) / (costly ? 3 : 1));
   }
 
   EnvelopeReport run() {
