@@ -3,6 +3,7 @@
 #include <QtMath>
 #include <algorithm>
 
+#include "engine/layers/steps/magnifier.h"
 #include "views/tiling.h"
 
 namespace crease {
@@ -44,8 +45,14 @@ void placePanels(Layout& layout, const QRectF& body, std::string_view view, cons
   if (all) addPlots(tiles, layout, contents, false);
   if (all && contents.chart) tiles.push_back({&layout.panels[onChart], 0.8, true});
   if (all) addPlots(tiles, layout, contents, true);
+  for (const Contents::Slot& plot : contents.plots) {
+    // A close-up belongs to the domain, so it comes with any view of that.
+    if (!all && view != "subgradients" && isCloseUp(plot.name)) tiles.push_back({&layout.plots[plot.name]});
+  }
   std::optional<Tile> listing;
-  if (contents.listingLines > 0) listing = {&layout.listing, std::min(0.45 + 0.1 * contents.listingLines, 1.9)};
+  // There is room for the title, the numbers and one line that wraps.
+  if (contents.listingLines > 0)
+    listing = {.place = &layout.listing, .height = (118 + 26 * contents.listingLines) * layout.unit};
 
   const QRectF main = tileAround(body, tiles, listing, line);
   if (line && all) {

@@ -35,6 +35,9 @@ Look amongMany(Look look, double share, double unit) {
   return look;
 }
 
+/// A bold tint tells of the lines themselves, so it lies over them and they are faint.
+bool coversLines(const Mark& mark) { return mark.stroke == Stroke::Bold && std::holds_alternative<Raster>(mark.shape); }
+
 template <class Value>
 const Value& kept(std::map<const Mark*, Value>& store, const Mark* mark, const auto& make) {
   const auto found = store.find(mark);
@@ -49,17 +52,30 @@ MarkPainter::MarkPainter(QPainter& painter, const Stage& stage, const DepthMap& 
 void MarkPainter::paint(std::span<TracedLayer> layers) {
   paintPass(layers, true);
   paintPass(layers, false);
+  for (TracedLayer& traced : layers) {
+    if (!traced.layer) continue;
+    traced_ = &traced;
+    for (const Mark& mark : *traced.layer) {
+      if (!coversLines(mark) || !stage_.holds(mark) || !playhead_.shows(mark)) continue;
+      takeUp(mark);
+      draw(std::get<Raster>(mark.shape));
+    }
+  }
   finish();
 }
 
 void MarkPainter::paintPass(std::span<TracedLayer> layers, bool areas) {
+  const bool tinted = (stage_.space & inDomain) != 0 && std::ranges::any_of(layers, [](const TracedLayer& traced) {
+                        return traced.source && std::ranges::any_of(*traced.source, coversLines);
+                      });
   for (TracedLayer& traced : layers) {
     if (!traced.layer) continue;
     traced_ = &traced;
     for (const Mark& mark : *traced.layer) {
       const bool area = std::holds_alternative<Raster>(mark.shape) || std::holds_alternative<Region>(mark.shape);
-      if (area != areas || !stage_.holds(mark) || !playhead_.shows(mark)) continue;
+      if (area != areas || coversLines(mark) || !stage_.holds(mark) || !playhead_.shows(mark)) continue;
       takeUp(mark);
+      if (tinted && std::holds_alternative<Track>(mark.shape)) look_.colour = translucent(look_.colour, 0.25);
       std::visit([this](const auto& shape) { this->draw(shape); }, mark.shape);
     }
   }

@@ -41,7 +41,9 @@ QImage rasterImage(const Raster& raster, Role role, const Look& look, const Stag
   const auto [lo, hi] = stage.heights;
   // Bands lie behind a curve and its grid, and have no surface to cover.
   const double opacity = look.colour.alphaF() * (stage.dimension == 1 ? 0.28 : 1) *
-                         (role == Role::Category ? 1.4 * look.shade : rasterOpacity);
+                         (role == Role::Category ? 1.4 * look.shade
+                          : role == Role::Memory ? 0.95
+                                                 : rasterOpacity);
   const auto colourOf = [&](double value) -> QRgb {
     if (std::isnan(value)) return 0;
     if (role == Role::Surface) return theme.height((value - lo) / (hi - lo));

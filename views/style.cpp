@@ -32,6 +32,7 @@ std::array<QRgb, 256> ramp(const Vec& low, const Vec& middle, const Vec& high) {
 }
 
 // The marks' hues follow the palettes of Okabe and Ito and of Paul Tol, which were made for colour-blind readers.
+// The first categories keep away from the blues of the heights, on which they are laid.
 Theme lightTheme() {
   return {.paper = 0xffffff,
           .panel = 0xf5f6f8,
@@ -58,7 +59,7 @@ Theme lightTheme() {
           .sample = 0x0077bb,
           .memory = 0x882299,
           .runs = {0xd55e00, 0x0b4fa8, 0xe6a100, 0x5b3a1a, 0x2aa5dd, 0x7d8000, 0x7a5fd0},
-          .categories = {0x3b6fb6, 0xe08a00, 0x1f9468, 0xcc5577, 0x6a4bb0, 0x35a9d1, 0x8c8c1e, 0x882255, 0x8a5a2b,
+          .categories = {0x7b3fb8, 0xe08a00, 0x1f9448, 0xcc4466, 0x2450b8, 0x8c8c1e, 0x882255, 0x35a9d1, 0x8a5a2b,
                          0x6b7785},
           .heights = ramp({0.77, -0.028, -0.062}, {0.87, -0.056, -0.006}, {0.97, -0.002, 0.032})};
 }
@@ -89,7 +90,7 @@ Theme darkTheme() {
           .sample = 0x8ad8ff,
           .memory = 0xe79cf5,
           .runs = {0xff8a3d, 0x7cc4ff, 0xf0e442, 0xd9b99b, 0x5ce6f0, 0xbbcc33, 0xb9a4ff},
-          .categories = {0x77aaff, 0xffb347, 0x55d6a0, 0xff8fab, 0xb79cff, 0x8fe3ff, 0xd6d65a, 0xe070b8, 0xd9a876,
+          .categories = {0xc79cff, 0xffb347, 0x55d680, 0xff8fab, 0x77aaff, 0xd6d65a, 0xe070b8, 0x8fe3ff, 0xd9a876,
                          0xb4bfcc},
           .heights = ramp({0.34, -0.012, -0.068}, {0.50, -0.066, -0.022}, {0.66, -0.018, 0.034})};
 }

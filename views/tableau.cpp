@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/layers/steps/magnifier.h"
 #include "views/header.h"
 
 namespace crease {
@@ -41,6 +42,9 @@ void Tableau::notePlots(const Picture& picture, const Playhead& playhead) {
     if (isNew) contents_.plots.push_back({mark.plot, plot->timed, plot->square});
     if (isNew || playhead.shows(mark)) plots_[mark.plot].panel.open(mark.plot, *plot);
   });
+  // The magnifier draws the step too.
+  if (std::ranges::count(contents_.plots, magnifierPlot, &Contents::Slot::name) > 0)
+    std::erase_if(contents_.plots, [](const Contents::Slot& slot) { return slot.name == stepPlot; });
 }
 
 /// The first listing that is showing. When none is, the last one stays, with no line lit.

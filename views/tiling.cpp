@@ -2,11 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace crease {
 namespace {
 
-void fillColumn(const QRectF& area, std::span<const Tile> tiles) {
+void fillColumn(QRectF area, std::span<const Tile> tiles) {
+  if (tiles.size() > 1 && tiles.front().height > 0) {
+    const double most = tiles.size() > 2 ? 0.45 : 0.62;
+    const double share = std::min(tiles.front().height / area.height(), most);
+    *tiles.front().place = partOf(area, 0, 0, 1, share);
+    area = partOf(area, 0, share, 1, 1);
+    tiles = tiles.subspan(1);
+  }
   double total = 0;
   for (const Tile& tile : tiles) total += tile.weight;
   double used = 0;
@@ -29,11 +37,15 @@ void fillColumns(const QRectF& area, std::span<const Tile> tiles, size_t columns
 
 bool isWide(const QRectF& area) { return area.width() > 1.3 * area.height(); }
 
-/// Takes the last tiles out, if they suit a strip.
+/// Takes out the last tiles that suit a strip, if there are so many.
 std::vector<Tile> takeLow(std::vector<Tile>& tiles, size_t count) {
-  if (count >= tiles.size() || !std::ranges::all_of(std::span(tiles).last(count), &Tile::low)) return {};
-  std::vector<Tile> low(tiles.end() - static_cast<ptrdiff_t>(count), tiles.end());
-  tiles.resize(tiles.size() - count);
+  if (count >= tiles.size() || std::cmp_less(std::ranges::count_if(tiles, &Tile::low), count)) return {};
+  std::vector<Tile> low;
+  for (auto tile = tiles.end(); low.size() < count;) {
+    if (!(--tile)->low) continue;
+    low.insert(low.begin(), *tile);
+    tile = tiles.erase(tile);
+  }
   return low;
 }
 
@@ -42,6 +54,17 @@ QRectF above(const QRectF& area, std::span<const Tile> strip, double share) {
   if (strip.empty()) return area;
   fillColumns(partOf(area, 0, 1 - share, 1, 1), strip, strip.size());
   return partOf(area, 0, 0, 1, 1 - share);
+}
+
+/// Two columns of two tiles. The first tile is the map, so it gets the wider column, and a low tile under it.
+void favourFirst(const QRectF& area, std::vector<Tile> tiles) {
+  const bool listed = tiles[2].height > 0;
+  if (const auto low = std::ranges::find_if(tiles, &Tile::low); !listed && low != tiles.end())
+    std::rotate(tiles.begin() + 1, low, low + 1);
+  tiles[0].weight = 1.5;
+  const double share = listed ? 0.52 : 0.55;
+  fillColumn(partOf(area, 0, 0, share, 1), std::span(tiles).first(2));
+  fillColumn(partOf(area, share, 0, 1, 1), std::span(tiles).last(2));
 }
 
 size_t columnsFor(size_t tiles, size_t rows) {
@@ -66,7 +89,7 @@ QRectF tileAround(const QRectF& area, std::vector<Tile> tiles, const std::option
   const bool odd = count == 3 || count == 5 || count == 7;
   const std::vector<Tile> strip = takeLow(tiles, stacked ? 0 : odd ? 1 : count == 6 || count == 8 ? 2 : 0);
   const size_t rest = count - strip.size();
-  size_t columns = rest <= 2 || (stacked && rest == 3 && (!listing || listing->weight < 1))
+  size_t columns = rest <= 2 || (stacked && rest == 3 && (!listing || listing->height < 0.45 * area.height()))
                        ? 1
                        : std::max<size_t>(columnsFor(rest, 3), 2);
   if (!wide) columns = rest <= 3 ? rest : columnsFor(rest, 2);
@@ -79,8 +102,10 @@ QRectF tileAround(const QRectF& area, std::vector<Tile> tiles, const std::option
     return partOf(upper, 0, 0, 1, share);
   }
   const double alone = stacked || rest == 1 ? 0.66 : 0.62;
-  const double share = columns == 1 ? alone : columns == 2 ? 0.43 : 0.34;
-  fillColumns(partOf(area, share, 0, 1, 1), tiles, columns);
+  const bool four = !stacked && rest == 4;
+  const double share = columns == 1 ? alone : four ? 0.39 : columns == 2 ? 0.43 : 0.34;
+  const QRectF side = partOf(area, share, 0, 1, 1);
+  four ? favourFirst(side, tiles) : fillColumns(side, tiles, columns);
   return above(partOf(area, 0, 0, share, 1), strip, 0.29);
 }
 

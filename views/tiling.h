@@ -12,6 +12,7 @@ struct Tile {
   QRectF* place = nullptr;
   double weight = 1;  ///< Its share of a column.
   bool low = false;   ///< It does well in a low, wide strip.
+  double height = 0;  ///< If it has a height of its own, that counts in place of its weight.
 };
 
 /// The part between those fractions of the width and the height.

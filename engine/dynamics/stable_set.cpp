@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "engine/calculus/formula_objective.h"
+#include "engine/calculus/nearest.h"
 #include "engine/convex/directions.h"
+#include "engine/dynamics/flow/solve.h"
 #include "engine/geometry/local_geometry.h"
 #include "engine/problem/feasible.h"
 
@@ -73,8 +75,9 @@ Trajectory StableSet::flow(const std::shared_ptr<const Problem>& problem, const 
   budget.spend(5000);
   if (!isFeasible(problem->constraints, start)) return {.status = Status::LeftDomain};
   try {
-    return runMethod(findMethod("flow"),
-                     {.problem = problem, .start = start, .time = std::ldexp(crossing_, round - 2), .box = box_},
+    // Only the backward flow is drawn. Of the forward one the end is enough.
+    const FlowPlan plan = problem == problem_ ? FlowPlan{.tolerance = 1e-7, .fewestSteps = 1} : FlowPlan{};
+    return solveFlow(*problem, requireFeasible(*problem, start, "start"), std::ldexp(crossing_, round - 2), plan,
                      budget);
   } catch (const DomainError&) {
     return {.status = Status::LeftDomain};

@@ -188,8 +188,13 @@ Curves graphOf(const LineProfile& profile, Height height) {
   const Range& range = height == &LineSample::value ? profile.heights : profile.slopes;
   Curves graph;
   for (const std::vector<LineSample>& arc : profile.arcs) {
-    thin(arc, height, 5e-5 * (range.hi - range.lo),
-         graph.lines.emplace_back(1, Vec(arc.front().t, 0, arc.front().*height)));
+    // f may have a value where its formula has no slope.
+    const auto known = [height](const LineSample& sample) { return std::isfinite(sample.*height); };
+    for (auto first = arc.begin(); (first = std::find_if(first, arc.end(), known)) != arc.end();) {
+      const auto end = std::find_if_not(first, arc.end(), known);
+      std::vector<Vec>& line = graph.lines.emplace_back(1, Vec(first->t, 0, (*first).*height));
+      thin({std::exchange(first, end), end}, height, 5e-5 * (range.hi - range.lo), line);
+    }
   }
   return graph;
 }

@@ -26,6 +26,7 @@ void addSlopes(const LineProfile& profile, const Box& box, std::vector<Mark>& ma
       unbounded.lines.push_back({Vec(found.t, 0, 2 * lo - hi), Vec(found.t, 0, 2 * hi - lo)});
     }
   }
+  std::erase_if(missing.points, [](const Vec& point) { return !point.allFinite(); });
   marks.push_back(
       {"slope range", onSlopes, Role::Surface, Plot{.bounds = Box{Vec(box.lo.x(), 0, lo), Vec(box.hi.x(), 0, hi)}}});
   marks.push_back({"unbounded slopes", onSlopes, Role::Remark, std::move(unbounded), -1, Stroke::Dashed});

@@ -27,6 +27,32 @@ Range slopesOf(const Picture& picture) {
   return slopes;
 }
 
+/// How many lanes there are on each side of the probe, and their width in the pixels of a slide.
+constexpr double lanes = 4;
+constexpr double laneWidth = 11;
+
+/// The roles of the sets that stand beside the Clarke set, which they would otherwise cover. What is dragged stays.
+std::vector<double> rolesInLanes(const Picture& picture) {
+  std::vector<double> roles;
+  std::vector<double> staying{static_cast<double>(Role::Clarke)};
+  forEachMark(picture, inGradientSpace, [&](const Mark& mark) {
+    const auto role = static_cast<double>(mark.role);
+    if (std::holds_alternative<Handle>(mark.shape)) staying.push_back(role);
+    if (std::holds_alternative<ConvexSet>(mark.shape) && std::ranges::count(roles, role) == 0) roles.push_back(role);
+  });
+  std::erase_if(roles, [&](double role) { return std::ranges::count(staying, role) > 0; });
+  return roles;
+}
+
+void putInLane(Shape& shape, double lane) {
+  const auto move = [lane](std::vector<Vec>& points) {
+    for (Vec& point : points) point.y() = lane;
+  };
+  if (auto* set = std::get_if<ConvexSet>(&shape)) move(set->vertices);
+  if (auto* dots = std::get_if<Dots>(&shape)) move(dots->points);
+  if (auto* label = std::get_if<Label>(&shape)) label->at.y() = lane;
+}
+
 }  // namespace
 
 void LinePanel::frame(Key& key, const Picture& picture, const Viewing& /*viewing*/) {
@@ -66,10 +92,26 @@ void SlopesPanel::frame(Key& key, const Picture& picture, const Viewing& /*viewi
 
   stage.guests = inGradientSpace;
   const double probe = stage.projection.pixel(Vec(picture.probe.x(), 0, middle)).x();
-  stage.guestProjection = Projection::onto({probe - 1, stage.plot.top(), 2, stage.plot.height()},
-                                           {Vec(range.lo, -1, 0), Vec(range.hi, 1, 0)}, 1, 0);
+  const double side = lanes * laneWidth * stage.style.unit;
+  stage.guestProjection = Projection::onto({probe - side, stage.plot.top(), 2 * side, stage.plot.height()},
+                                           {Vec(range.lo, -lanes, 0), Vec(range.hi, lanes, 0)}, 1, 0);
+  key.state = rolesInLanes(picture);
   if (!stage.projection.shows(Vec(picture.probe.x(), 0, middle))) stage.guests = 0;
   key.axisNames = domainNames(picture);
+}
+
+Layer SlopesPanel::adapted(const Layer& layer) const {
+  const std::vector<double>& roles = key().state;
+  if (roles.empty() || std::ranges::none_of(*layer, [this](const Mark& mark) { return stage().isGuest(mark); }))
+    return layer;
+  std::vector<Mark> marks = *layer;
+  for (Mark& mark : marks) {
+    const auto rank = std::ranges::find(roles, static_cast<double>(mark.role)) - roles.begin();
+    const auto distance = rank / 2 + 1;
+    if (stage().isGuest(mark) && rank < std::ssize(roles))
+      putInLane(mark.shape, static_cast<double>(rank % 2 == 0 ? distance : -distance));
+  }
+  return std::make_shared<const std::vector<Mark>>(std::move(marks));
 }
 
 void SlopesPanel::paintUnder(QPainter& painter, const Key& key) {

@@ -26,6 +26,7 @@ class SlopesPanel final : public Panel {
   void frame(Key& key, const Picture& picture, const Viewing& viewing) override;
   void paintUnder(QPainter& painter, const Key& key) override;
   void paintBetween(QPainter& painter, const Picture& picture, const Playhead& playhead) override;
+  [[nodiscard]] Layer adapted(const Layer& layer) const override;
 
   Extent atProbe_;
   Extent elsewhere_;

@@ -60,7 +60,15 @@ void GraphPanel::paintUnder(QPainter& painter, const Key& key) {
   }
 }
 
+/// The landscape's lines end where its surface does, so `paintOver` draws them.
+Layer GraphPanel::adapted(const Layer& layer) const {
+  return layer == key().landscape ? nullptr : GlassPanel::adapted(layer);
+}
+
 void GraphPanel::paintOver(QPainter& painter, const Key& key) {
+  TracedLayer landscape{key.landscape};
+  const Stage own = withoutRoomBelow(key.stage);
+  MarkPainter(painter, own, depth_, {}).paint({&landscape, 1});
   Cage(key.stage, key.axisNames).paintNumbers(painter);
   paintParagraph(painter, key.captions, failure_, key.stage.style.textSize(), key.stage.style.theme->warning);
 }

@@ -19,6 +19,7 @@ class GraphPanel final : public GlassPanel {
  private:
   void frame(Key& key, const Picture& picture, const Viewing& viewing) override;
   void paintUnder(QPainter& painter, const Key& key) override;
+  [[nodiscard]] Layer adapted(const Layer& layer) const override;
   void paintOver(QPainter& painter, const Key& key) override;
 
   std::optional<SurfaceRenderer> renderer_;

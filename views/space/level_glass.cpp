@@ -41,7 +41,7 @@ Curves cutOf(const Mesh& mesh, int axis, double place) {
 
 }  // namespace
 
-void addLandscape(Glazier& glazier, const std::vector<Mark>& landscape, const Stage& stage) {
+void addLandscape(Glazier& glazier, const std::vector<Mark>& landscape, const Stage& stage, bool faint) {
   const Style& style = stage.style;
   std::vector<double> widths;
   for (const Mark& mark : landscape) {
@@ -52,11 +52,12 @@ void addLandscape(Glazier& glazier, const std::vector<Mark>& landscape, const St
     if (const Mesh* level = levelMesh(mark)) {
       // A small surface is seen through the others, so it is denser.
       const double opacity = std::clamp(0.23 / widthOf(*level, stage.projection.bounds), 0.23, 0.55);
-      glazier.add(*level, false, {levelColour(mark, style), opacity, 1.1, outside});
+      glazier.add(*level, false, {levelColour(mark, style), (faint ? 0.2 : 1) * opacity, 1.1, outside});
     } else if (const auto* kinks = std::get_if<Mesh>(&mark.shape)) {
-      glazier.add(*kinks, false, {style.theme->muted, 0.05, 0});
+      glazier.add(*kinks, false, {style.theme->muted, faint ? 0.13 : 0.05, faint ? 0.8 : 0});
     } else if (const auto* curves = std::get_if<Curves>(&mark.shape); curves != nullptr && mark.role == Role::Surface) {
-      glazier.add(*curves, edgeColour(mark, style), (mark.stroke == Stroke::Faint ? 0.9 : 1.4) * style.unit);
+      glazier.add(*curves, translucent(edgeColour(mark, style), faint ? 0.25 : 1),
+                  (mark.stroke == Stroke::Faint ? 0.9 : 1.4) * style.unit);
     }
   }
 }

@@ -1,5 +1,7 @@
 #include "views/space/space_panel.h"
 
+#include <algorithm>
+
 #include "views/layout.h"
 #include "views/space/cage.h"
 #include "views/space/level_glass.h"
@@ -30,6 +32,17 @@ void addDepthCues(const Mark& mark, double floor, std::vector<Mark>& cues) {
   }
 }
 
+/// Whether a layer draws in the domain. Runs and handles do not count, since nothing can bury them.
+bool hasDrawing(const Picture& picture) {
+  const auto draws = [](const Mark& mark) {
+    const Shape& shape = mark.shape;
+    return (mark.spaces & inDomain) != 0 && !std::holds_alternative<Track>(shape) &&
+           !std::holds_alternative<Handle>(shape) && !std::holds_alternative<Caption>(shape);
+  };
+  return std::ranges::any_of(picture.overlays,
+                             [&](const Layer& layer) { return layer && std::ranges::any_of(*layer, draws); });
+}
+
 }  // namespace
 
 std::optional<Vec> SpacePanel::pointAt(QPointF pixel) const {
@@ -43,6 +56,7 @@ void SpacePanel::frame(Key& key, const Picture& picture, const Viewing& viewing)
                                          key.stage.style.unit, halfHeightOf(box));
   key.axisNames = domainNames(picture);
   key.rough = moving_ = viewing.moving;
+  key.state = {hasDrawing(picture) ? 1.0 : 0.0};
   probe_ = picture.probe;
 }
 
@@ -51,7 +65,7 @@ void SpacePanel::paintUnder(QPainter& painter, const Key& key) {
   if (!key.landscape) return;
   Veil veil(key.stage.projection);
   Glazier glazier(veil, key.stage.projection);
-  addLandscape(glazier, *key.landscape, key.stage);
+  addLandscape(glazier, *key.landscape, key.stage, key.state.front() != 0);
   painter.drawImage(key.area.topLeft(), veil.paint(key.area, key.stage.style.ratio, !key.rough, {}));
 }
 

@@ -5,6 +5,7 @@
 #include "engine/basics/text.h"
 #include "engine/geometry/pieces.h"
 #include "engine/geometry/plateaus.h"
+#include "engine/landscape/seam_axes.h"
 #include "engine/layers/geometry/common.h"
 #include "engine/problem/feasible.h"
 
@@ -92,6 +93,18 @@ std::vector<Mark> pieceMarks(const LayerQuery& query) {
   return marks;
 }
 
+/// With three variables, the curves that one seam makes by itself.
+std::vector<Mark> axisMarks(const LayerQuery& query) {
+  if (query.dimension < 3) return {};
+  SeamAxes axes = seamAxes(query.objective, query.frame, query.budget);
+  std::vector<Mark> marks{{"crossings", onGraph, Role::Kink, std::move(axes.crossings), -1, Stroke::Bold}};
+  if (axes.handles.lines.empty()) return marks;
+  marks.push_back({"handles", onGraph, Role::Envelope, std::move(axes.handles), -1, Stroke::Bold});
+  marks.push_back(
+      caption("handle caption", Role::Envelope, "", "A switch vanishes on this curve without changing sign"));
+  return marks;
+}
+
 /// The cells of the probe's piece that hang together with it.
 Raster regionOf(const LayerQuery& query) {
   const std::shared_ptr<const Tiling> tiling = tilingOf(query);
@@ -144,8 +157,11 @@ std::vector<Mark> selectionMarks(const LayerQuery& query) {
   std::vector<Mark> marks = stratumMarks(query, geometry, "stratum", Role::Probe);
   if (geometry.dimension == query.dimension)
     marks.push_back({"stratum", spacesOf(query), Role::Probe, regionOf(query)});
-  const std::string value = geometry.dimension == 0 ? roundedText(valueAtProbe(query), 4) : valueTex(geometry.stratum);
-  const std::string equations = geometry.dimension == 0 ? "" : equationsTex(geometry.stratum);
+  // Where a seam is singular, the manifold at hand is a neighbour's, and so are its formulas.
+  const bool known = geometry.dimension > 0 && geometry.dimension == geometry.stratum.dimension();
+  const std::string here = geometry.dimension > 0 ? R"(\ \ \mathrm{here})" : "";
+  const std::string value = known ? valueTex(geometry.stratum) : roundedText(valueAtProbe(query), 4) + here;
+  const std::string equations = known ? equationsTex(geometry.stratum) : "";
   const std::string tex =
       value.empty() ? equations : "f = " + value + (equations.empty() ? "" : "\\ \\ \\mathrm{on}\\ \\ " + equations);
   const std::string passage = passageOf(geometry);
@@ -170,7 +186,7 @@ OptionalLayer strataLayer() {
           .title = "Strata",
           .meaning = "The smooth pieces, what the flow does at each kink, and the formula of f where the probe is.",
           .role = Role::Tangent,
-          .parts = {{usesSlice, pieceMarks}, {usesProbe | usesSlice, selectionMarks}},
+          .parts = {{usesSlice, pieceMarks}, {0, axisMarks}, {usesProbe | usesSlice, selectionMarks}},
           .facts = facts};
 }
 

@@ -4,8 +4,7 @@ namespace crease {
 
 OptionalLayer modelLayer();
 OptionalLayer updateMapLayer();
-OptionalLayer maxFunctionLayer();
 
-LayerGroup modelLayers() { return {"Local models", {modelLayer(), updateMapLayer(), maxFunctionLayer()}}; }
+LayerGroup modelLayers() { return {"Local models", {modelLayer(), updateMapLayer()}}; }
 
 }  // namespace crease

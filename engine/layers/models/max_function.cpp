@@ -71,7 +71,8 @@ std::vector<Mark> functionMarks(const LayerQuery& query) {
                      : sweep.unbounded  ? "is infinite where it is not drawn"
                      : axes.size() == 1 ? "is minimized; the curve marks the maximizers"
                                         : "is minimized; the net marks the maximizers";
-  std::vector<Mark> marks{{"maximizers", inDomain, Role::Envelope, std::move(sweep.ridge)},
+  std::vector<Mark> marks{{"maximizers", inDomain, Role::Envelope, std::move(sweep.ridge), -1,
+                           axes.size() == 1 ? Stroke::Bold : Stroke::Solid},
                           caption("max caption", Role::Envelope, definition, says)};
   if (axes.size() == 2) {
     marks.push_back(

@@ -70,7 +70,9 @@ Plot plotOf(const std::vector<Watched>& all) {
     for (const Aside& aside : report.asides) span.add(aside.series.values);
     length = std::max(length, run->positions.back());
   }
-  const bool size = first.logarithmic && !span.negative && span.most > 0;
+  // A value need not be a size, but one that falls through many decades is read as one.
+  const bool decades = first.statement.empty() && span.most > 1e3 * span.least;
+  const bool size = (first.logarithmic || decades) && !span.negative && span.most > 0;
   const bool rate = size && first.powerLaw && length >= 200;
   Plot plot{.title = first.title,
             .up = first.up,
@@ -242,6 +244,7 @@ std::vector<Mark> verdictMarks(const std::string& name, const std::vector<Watche
       constants.push_back(constant.symbol + " = " + roundedText(constant.value, 3));
     const std::string text = joined({sourcesText(report), verdictText(watched)}, " ");
     if (text.empty()) continue;
+    if (!constants.empty() && sourcesText(report).empty()) constants.back() += ".";
     const bool violated = report.decisive() && !report.excesses().empty();
     marks.push_back(
         caption(name + " verdict", violated ? Role::Warning : Role::Run, joined(constants, R"(,\; )"), text));

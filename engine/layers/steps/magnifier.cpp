@@ -1,4 +1,9 @@
+#include "engine/layers/steps/magnifier.h"
+
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
 
 #include "engine/basics/text.h"
 #include "engine/landscape/landscape.h"
@@ -12,27 +17,32 @@
 namespace crease {
 namespace {
 
-constexpr int stepsBehind = 4;
-constexpr int stepsAhead = 1;
+/// A move of less than this share of the box cannot be read on the map.
+constexpr double smallMove = 0.08;
 constexpr int trail = 200;
 constexpr double pixels = 300;
 /// A plot is seldom square, so f is drawn this share of the window's side beyond it.
 constexpr double spare = 0.45;
 
-/// The nearby iterates, and the points that the step looks at first.
-Box extentOf(const Trajectory& run, int k, const Telling& telling) {
+/// The nearby iterates, and the points that the step looks at first. A ball stays in plain view, even if a line search
+/// goes far beyond it.
+Box extentOf(const Trajectory& run, int k, int stepsBehind, const Telling& telling) {
   const auto last = static_cast<int>(run.points.size()) - 1;
   std::vector<Vec> points(run.points.begin() + std::max(k - stepsBehind, 0),
-                          run.points.begin() + std::min(k + stepsAhead, last) + 1);
+                          run.points.begin() + std::min(k + 1, last) + 1);
+  double radius = 0;
   for (const TimedPhase& timed : telling.phases) {
     for (const Phase::Figure& figure : timed.phase.figures) {
       if (figure.kind == Phase::Figure::Kind::Arrow) points.push_back(figure.points.back());
       if (figure.kind != Phase::Figure::Kind::Ball || figure.role == Role::Memory) continue;
       points.emplace_back(figure.points[0] - figure.radii);
       points.emplace_back(figure.points[0] + figure.radii);
+      radius = std::max({radius, largest(figure.radii), largest(figure.points[0] - run.points[k])});
     }
   }
-  std::erase_if(points, [](const Vec& point) { return !point.allFinite(); });
+  std::erase_if(points, [&](const Vec& point) {
+    return !point.allFinite() || (radius > 0 && largest(point - run.points[k]) > (1.5 + stepsBehind) * radius);
+  });
   return Box::around(points);
 }
 
@@ -62,14 +72,12 @@ class Lens {
     const int dimension = query_.dimension;
     Box bounds{plane_.inPlane(window_.lo), plane_.inPlane(window_.hi)};
     const double zoom = largest(query_.frame.box.size()) / largest(window_.size());
-    Plot plot{"Magnified ×" + exactText(parseNumber(roundedText(zoom, 2), "zoom")), nameOf(0),
-              dimension == 1 ? "f" : nameOf(1), bounds, dimension > 1};
+    const std::string times = exactText(parseNumber(roundedText(zoom, 2), "zoom"));
+    Plot plot{zoom > 1 ? "Magnified ×" + times : "Around the iterate", nameOf(0), dimension == 1 ? "f" : nameOf(1),
+              bounds, dimension > 1};
     std::vector<Mark> marks;
     if (dimension == 1) {
-      std::vector<Vec> graph;
-      for (int at = 0; at <= 512; ++at)
-        graph.push_back(place(lifted(query_.objective, window_.at(Vec(at / 512.0, 0, 0)))));
-      query_.budget.spend(512 * query_.objective.cost());
+      const std::vector<Vec> graph = graphOf(query_.objective);
       plot.bounds = boundsOf(graph);
       marks.push_back({"graph", 0, Role::Surface, Curves{{graph}}});
     } else {
@@ -94,7 +102,33 @@ class Lens {
     return {"path", 0, Role::Run, std::move(track), run_.index};
   }
 
+  [[nodiscard]] std::vector<Mark> marksOf(const Phase::Figure& figure) const {
+    const bool line = query_.dimension == 1;
+    const bool graph = figure.kind == Phase::Figure::Kind::Graph;
+    if (figure.inGradientSpace() || (graph && !line)) return {};
+    if (graph) return {{"", 0, figure.role, Curves{{graphOf(*figure.function)}}}};
+    const auto inView = [&](const Vec& point, int number) {
+      return place(line ? liftedFor(figure, query_.objective, point, number) : point);
+    };
+    if (figure.kind != Phase::Figure::Kind::Ball || line)
+      return figureMarks(figure, query_.dimension, run_.index, inView);
+    // A ball is seen from across the plane, as one circle.
+    Phase::Figure flat = figure;
+    flat.points = {place(figure.points[0])};
+    flat.radii = place(figure.radii);
+    return figureMarks(flat, 2, run_.index, [](const Vec& point, int /*number*/) { return point; });
+  }
+
  private:
+  [[nodiscard]] std::vector<Vec> graphOf(const Objective& function) const {
+    constexpr int parts = 512;
+    std::vector<Vec> graph;
+    for (int at = 0; at <= parts; ++at)
+      graph.push_back(place(lifted(function, window_.at(Vec(1.0 * at / parts, 0, 0)))));
+    query_.budget.spend(parts * function.cost());
+    return graph;
+  }
+
   [[nodiscard]] Box flattened(Box window) const {
     for (int axis = 0; axis < query_.dimension; ++axis) {
       if (query_.slice.size()[axis] == 0) window.lo[axis] = window.hi[axis] = run_.trajectory->points[k_][axis];
@@ -118,35 +152,40 @@ class Lens {
   SlicePlane plane_;
 };
 
-std::vector<Mark> marks(const LayerQuery& query) {
+std::vector<Mark> closeUp(const LayerQuery& query, std::string_view plot, int stepsBehind) {
   const ShownRun& run = chosenRun(query);
-  const int k = iterateAt(run, query.step);
   const Telling telling = tellingOf(query, run);
-  const Lens lens(query, run, k, windowOf(extentOf(*run.trajectory, k, telling), query));
+  const int k = telling.phases.empty() ? iterateAt(run, query.step) : telling.phases.front().k;
+  const Lens lens(query, run, k, windowOf(extentOf(*run.trajectory, k, stepsBehind, telling), query));
   std::vector<Mark> marks = lens.ground();
   marks.push_back(lens.path());
   for (const TimedPhase& timed : telling.phases) {
     for (size_t at = 0; at < timed.phase.figures.size(); ++at) {
-      const Phase::Figure& figure = timed.phase.figures[at];
-      if (figure.inGradientSpace() || figure.kind == Phase::Figure::Kind::Graph) continue;
-      const auto place = [&](const Vec& point, int number) {
-        return lens.place(query.dimension == 1 ? liftedFor(figure, query.objective, point, number) : point);
-      };
-      for (Mark& mark : figureMarks(figure, query.dimension, run.index, place)) {
+      for (Mark& mark : lens.marksOf(timed.phase.figures[at])) {
         mark.when = {timed.when.lo, timed.figureUntil[at]};
         marks.push_back(std::move(mark));
       }
     }
   }
   for (size_t at = 0; at < marks.size(); ++at) {
-    marks[at].id = fmt::format("magnifier {}", at);
+    marks[at].id = fmt::format("{} {}", plot, at);
     marks[at].spaces = onPlot;
-    marks[at].plot = "magnifier";
+    marks[at].plot = plot;
   }
   return marks;
 }
 
+std::vector<Mark> marks(const LayerQuery& query) { return closeUp(query, magnifierPlot, 4); }
+
 }  // namespace
+
+std::vector<Mark> stepCloseUp(const LayerQuery& query) {
+  const std::vector<Vec>& points = chosenRun(query).trajectory->points;
+  const auto small = [limit = smallMove * largest(query.frame.box.size())](const Vec& from, const Vec& to) {
+    return from != to && (to - from).norm() < limit;
+  };
+  return std::ranges::adjacent_find(points, small) == points.end() ? std::vector<Mark>() : closeUp(query, stepPlot, 0);
+}
 
 OptionalLayer magnifierLayer() {
   return {.name = "magnifier",

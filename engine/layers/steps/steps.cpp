@@ -4,6 +4,7 @@
 #include "engine/layers/drawing.h"
 #include "engine/layers/optional_layers.h"
 #include "engine/layers/shown_run.h"
+#include "engine/layers/steps/magnifier.h"
 #include "engine/layers/steps/telling.h"
 
 namespace crease {
@@ -91,7 +92,7 @@ OptionalLayer stepsLayer() {
           .title = "Inside a step",
           .meaning = "A method's pseudo-code, line by line, with its numbers and what each line does.",
           .role = Role::Sample,
-          .parts = {{usesRuns | usesStep, marks}},
+          .parts = {{usesRuns | usesStep, marks}, {usesRuns | usesStep | usesSlice, stepCloseUp}},
           .options = {runOption()}};
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "engine/basics/counts.h"
@@ -101,10 +102,11 @@ Raster occupationOf(const LayerQuery& query) {
 std::vector<Mark> occupationMarks(const LayerQuery& query) {
   Raster raster = occupationOf(query);
   const float most = std::ranges::max(raster.values);
-  if (most == 0) return {caption("occupation caption", Role::Witness, "", "The run spends no time in the box")};
-  for (float& share : raster.values) share = std::sqrt(share / most);
-  return {{"occupation", query.dimension == 3 ? unsigned{onMap} : inDomain, Role::Witness, std::move(raster)},
-          caption("occupation caption", Role::Witness, "Σα_{k}δ_{x_{k}}/Σα_{k}",
+  if (most == 0) return {caption("occupation caption", Role::Memory, "", "The run spends no time in the box")};
+  for (float& share : raster.values) share = std::pow(share / most, 0.4F);
+  return {{"occupation", query.dimension == 3 ? unsigned{onMap} : inDomain, Role::Memory, std::move(raster), -1,
+           Stroke::Bold},
+          caption("occupation caption", Role::Memory, "Σα_{k}δ_{x_{k}}/Σα_{k}",
                   fmt::format("is {:.2g}% in the darkest cell", 100 * most))};
 }
 
@@ -132,7 +134,7 @@ OptionalLayer occupationLayer() {
   return {.name = "occupation",
           .title = "Occupation measure",
           .meaning = "Where the first run spends its time Σα. What stays dark holds its essential accumulation points.",
-          .role = Role::Witness,
+          .role = Role::Memory,
           .parts = {{usesRuns | usesSlice, occupationMarks}},
           .facts = occupationFacts};
 }
