@@ -24,7 +24,7 @@ class Canvas final : public QWidget {
   void setRevealed(bool revealed) { revealed_ = revealed; }
   /// With the pen, dragging draws over the picture. Taking it up or putting it down wipes that.
   void setPen(bool on);
-  [[nodiscard]] bool hasPen() const { return pen_; }
+
   void wipe();
 
   /// What is on show. Null before there is anything.

@@ -19,8 +19,6 @@ class Course final : public QScrollArea {
   std::function<void(const Scene&)> picked = [](const Scene&) {};
   std::function<void()> left = [] {};
 
-  [[nodiscard]] bool isDrawn() const { return filled_ && drawn_ == tiles_.size(); }
-
  private:
   struct Tile {
     QAbstractButton* button;

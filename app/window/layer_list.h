@@ -22,11 +22,13 @@ class LayerList final : public QWidget {
     const OptionalLayer* layer;
     Fold* group;
     QCheckBox* box;
-    Form* details;
+    Form* details = nullptr;  ///< Made when the layer is first switched on.
   };
 
-  Row rowOf(Document& document, const OptionalLayer& layer, Fold* group);
+  Row rowOf(const OptionalLayer& layer, Fold* group);
+  void addDetails(Row& row);
 
+  Document& document_;
   std::vector<Row> rows_;
   ParameterList* scales_;
   std::string theme_;

@@ -146,7 +146,15 @@ Scene sceneOf(const std::string& formula, int samples = 0) {
   return scene;
 }
 
-/// A child that shows one picture and prints its peak memory in kB: of a lesson, or with no name of the bare surface.
+/// Prints the peak memory in kB, and spends no time on closing.
+[[noreturn]] void leave() {
+  const QByteArrayList status = contentsOf("/proc/self/status").simplified().split(' ');
+  fmt::print("{}", status.value(status.indexOf("VmHWM:") + 1).toStdString());
+  std::fflush(stdout);
+  std::_Exit(0);
+}
+
+/// A child that shows one picture: of a lesson, or with no name of the bare surface.
 void showOnce(const std::string& name) {
   const auto lesson = std::ranges::find(lessonFiles(), name, &LessonFile::name);
   if (lesson == lessonFiles().end()) {
@@ -155,11 +163,11 @@ void showOnce(const std::string& name) {
     window.show();
     std::ignore = QTest::qWaitForWindowExposed(&window);
     bareFrame(1);
+    leave();
   } else {
     const User user(sceneFromToml(lesson->text));
+    leave();
   }
-  const QByteArrayList status = contentsOf("/proc/self/status").simplified().split(' ');
-  fmt::print("{}", status.value(status.indexOf("VmHWM:") + 1).toStdString());
 }
 
 /// Milliseconds and kB.
