@@ -3,7 +3,7 @@
 #include <QtMath>
 #include <algorithm>
 
-#include "engine/layers/steps/magnifier.h"
+#include "engine/layers/plot_names.h"
 #include "views/tiling.h"
 
 namespace crease {
@@ -39,16 +39,18 @@ void placeCharts(Layout& layout, const QRectF& body, const Contents& contents) {
 
 void placePanels(Layout& layout, const QRectF& body, std::string_view view, const Contents& contents) {
   const bool line = contents.dimension == 1;
-  const bool all = view != "graph" && view != "map" && view != "subgradients";
+  const bool domain = view == "graph" || view == "map";
+  const bool all = !domain && view != "subgradients";
   std::vector<Tile> tiles;
   if (all && !line) tiles = {{&layout.panels[onMap], 1.2}, {&layout.panels[inGradientSpace]}};
   if (all) addPlots(tiles, layout, contents, false);
   if (all && contents.chart) tiles.push_back({&layout.panels[onChart], 0.8, true});
   if (all) addPlots(tiles, layout, contents, true);
   for (const Contents::Slot& plot : contents.plots) {
-    // A close-up belongs to the domain, so it comes with any view of that.
-    if (!all && view != "subgradients" && isCloseUp(plot.name)) tiles.push_back({&layout.plots[plot.name]});
+    if (domain && goesWithDomain(plot.name)) tiles.push_back({&layout.plots[plot.name], 1, plot.timed});
   }
+  // A step's gradients are better than a blank under its listing.
+  if (domain && !line && tiles.empty() && contents.listingLines > 0) tiles = {{&layout.panels[inGradientSpace]}};
   std::optional<Tile> listing;
   // There is room for the title, the numbers and one line that wraps.
   if (contents.listingLines > 0)
@@ -81,7 +83,7 @@ Layout layOut(const QRectF& area, double ratio, std::string_view view, int runs,
   if (runs > 0 && inner.width() > 860 * unit) {
     layout.heading.setHeight(std::max(layout.heading.height(), legend));
     layout.legend = partOf(layout.heading, 0.6, 0, 1, 1);
-    layout.heading.setRight(layout.legend.left());
+    layout.heading.setRight(layout.legend.left() - 20 * unit);
   } else {
     layout.legend = QRectF(layout.heading.bottomLeft(), QSizeF(inner.width(), legend));
   }

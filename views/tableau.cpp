@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/layers/steps/magnifier.h"
+#include "engine/layers/plot_names.h"
 #include "views/header.h"
 
 namespace crease {

@@ -39,7 +39,7 @@ bool isWide(const QRectF& area) { return area.width() > 1.3 * area.height(); }
 
 /// Takes out the last tiles that suit a strip, if there are so many.
 std::vector<Tile> takeLow(std::vector<Tile>& tiles, size_t count) {
-  if (count >= tiles.size() || std::cmp_less(std::ranges::count_if(tiles, &Tile::low), count)) return {};
+  if (std::cmp_less(std::ranges::count_if(tiles, &Tile::low), count)) return {};
   std::vector<Tile> low;
   for (auto tile = tiles.end(); low.size() < count;) {
     if (!(--tile)->low) continue;
@@ -67,6 +67,14 @@ void favourFirst(const QRectF& area, std::vector<Tile> tiles) {
   fillColumn(partOf(area, share, 0, 1, 1), std::span(tiles).last(2));
 }
 
+/// How many of so many tiles had better go in a strip.
+size_t stripFor(const QRectF& area, size_t tiles, bool listed) {
+  // Three columns need the width of a whole slide.
+  if (tiles == 4) return !listed && isWide(area) && area.width() < 2 * area.height() ? 2 : 0;
+  if (tiles == 6 || tiles == 8) return 2;
+  return tiles < 8 ? tiles % 2 : 0;
+}
+
 size_t columnsFor(size_t tiles, size_t rows) {
   return std::min((tiles + rows - 1) / rows, static_cast<size_t>(std::ceil(std::sqrt(tiles))));
 }
@@ -86,9 +94,9 @@ QRectF tileAround(const QRectF& area, std::vector<Tile> tiles, const std::option
   const size_t count = tiles.size() + (listing ? 1 : 0);
   if (count == 0) return area;
   const bool wide = isWide(area);
-  const bool odd = count == 3 || count == 5 || count == 7;
-  const std::vector<Tile> strip = takeLow(tiles, stacked ? 0 : odd ? 1 : count == 6 || count == 8 ? 2 : 0);
+  const std::vector<Tile> strip = takeLow(tiles, stacked ? 0 : stripFor(area, count, listing.has_value()));
   const size_t rest = count - strip.size();
+  if (rest == 0) return above(area, strip, 0.34);
   size_t columns = rest <= 2 || (stacked && rest == 3 && (!listing || listing->height < 0.45 * area.height()))
                        ? 1
                        : std::max<size_t>(columnsFor(rest, 3), 2);
@@ -106,7 +114,7 @@ QRectF tileAround(const QRectF& area, std::vector<Tile> tiles, const std::option
   const double share = columns == 1 ? alone : four ? 0.39 : columns == 2 ? 0.43 : 0.34;
   const QRectF side = partOf(area, share, 0, 1, 1);
   four ? favourFirst(side, tiles) : fillColumns(side, tiles, columns);
-  return above(partOf(area, 0, 0, share, 1), strip, 0.29);
+  return above(partOf(area, 0, 0, share, 1), strip, strip.size() > 1 ? 0.36 : 0.29);
 }
 
 }  // namespace crease

@@ -2,7 +2,9 @@
 
 #include <Eigen/Eigenvalues>
 #include <algorithm>
-#include <optional>
+#include <array>
+#include <utility>
+#include <vector>
 
 #include "engine/geometry/tracing.h"
 #include "engine/landscape/seam_gauge.h"
@@ -17,13 +19,21 @@ constexpr int mostSeams = 12;
 /// One switch's test. Its derivatives are taken in sides of the box.
 class Test {
  public:
-  Test(const Objective& objective, int function, const Frame& frame, Budget& budget)
+  /// Only the axes in `movable` count.
+  Test(const Objective& objective, int function, const Frame& frame, const Vec& movable, Budget& budget)
       : objective_(objective),
         function_(function),
         box_(frame.box),
-        scale_{box_.size()},
+        scale_{box_.size().cwiseProduct(movable)},
         budget_(budget),
         gauge_(objective, frame, box_.size() / 16) {}
+
+  std::optional<Vec> axisNear(const Vec& guess) {
+    const std::optional<Vec> point = settle(guess);
+    if (!point) return {};
+    const Bending bending = bendingAt(*point);
+    return bending.isAxis() && matters(*point, bending.crosses()) ? point : std::nullopt;
+  }
 
   void addAxes(SeamAxes& axes) {
     std::vector<std::vector<Vec>> found;
@@ -34,9 +44,7 @@ class Test {
       if (!start || std::ranges::any_of(found, [&](const auto& curve) { return liesOn(curve, *start, scale_); }))
         continue;
       const Bending bending = bendingAt(*start);
-      if (std::abs(bending.values[1]) < 1e-4 * std::abs(bending.values[2]) ||
-          std::abs(bending.values[0]) > 1e-4 * std::abs(bending.values[1]))
-        continue;
+      if (!bending.isAxis()) continue;
       found.push_back(traceCurve(*start, bending.directions.col(0), 0.01, scale_,
                                  [this](const Vec& guess) { return settle(guess); }));
       sortInto(axes, found.back());
@@ -48,6 +56,12 @@ class Test {
   struct Bending {
     Vec values;
     Mat directions;
+
+    /// The test bends in two directions, and not in the third.
+    [[nodiscard]] bool isAxis() const {
+      return std::abs(values[1]) >= 1e-4 * std::abs(values[2]) && std::abs(values[0]) <= 1e-4 * std::abs(values[1]);
+    }
+    [[nodiscard]] bool crosses() const { return (values[1] < 0) != (values[2] < 0); }
   };
 
   const Jet& jetAt(const Vec& point) {
@@ -105,8 +119,7 @@ class Test {
     const Curves* last = nullptr;
     for (size_t at = 1; at < curve.size(); ++at) {
       const Vec middle = (curve[at - 1] + curve[at]) / 2;
-      const Vec values = bendingAt(middle).values;
-      const bool crossing = (values[1] < 0) != (values[2] < 0);
+      const bool crossing = bendingAt(middle).crosses();
       if (!matters(settle(middle).value_or(middle), crossing)) {
         last = nullptr;
         continue;
@@ -136,8 +149,14 @@ SeamAxes seamAxes(const Objective& objective, const Frame& frame, Budget& budget
       functions.push_back(seam.function);
   }
   SeamAxes axes;
-  for (const int function : functions) Test(objective, function, frame, budget).addAxes(axes);
+  for (const int function : functions) Test(objective, function, frame, Vec::Ones(), budget).addAxes(axes);
   return axes;
+}
+
+std::optional<Vec> axisNear(const Objective& objective, int function, const Frame& frame, const Vec& point,
+                            const Vec& movable) {
+  Budget budget;
+  return Test(objective, function, frame, movable, budget).axisNear(point);
 }
 
 }  // namespace crease

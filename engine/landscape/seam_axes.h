@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/basics/budget.h"
 #include "engine/landscape/frame.h"
 
@@ -14,5 +16,9 @@ struct SeamAxes {
 
 /// A search from a grid of starts, which may miss a short curve.
 SeamAxes seamAxes(const Objective& objective, const Frame& frame, Budget& budget);
+
+/// The point of such a curve of one seam's function that Newton's method finds, along the axes in `movable`.
+std::optional<Vec> axisNear(const Objective& objective, int function, const Frame& frame, const Vec& point,
+                            const Vec& movable);
 
 }  // namespace crease

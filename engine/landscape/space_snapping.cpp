@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/landscape/pointer.h"
+#include "engine/landscape/seam_axes.h"
 #include "engine/landscape/seam_gauge.h"
 #include "engine/landscape/volume.h"
 #include "engine/problem/projection.h"
@@ -14,6 +15,7 @@ class SpaceSnapper {
  public:
   SpaceSnapper(const Objective& objective, const Frame& frame, const Vec& point, const Vec& reach)
       : objective_(objective),
+        frame_(frame),
         point_(point),
         reach_(reach),
         pointer_(objective, point, reach),
@@ -33,6 +35,9 @@ class SpaceSnapper {
       if (!place) continue;
       const std::pair merit(gauge_.codimension(*place, functions), -pointer_.offset(*place).norm());
       if (merit > best) std::tie(best, landing) = std::pair(merit, *place);
+    }
+    for (const int function : near) {
+      if (const std::optional<Vec> place = best.first < 2 ? placeOnAxis(function) : std::nullopt) return *place;
     }
     return landing;
   }
@@ -59,6 +64,13 @@ class SpaceSnapper {
     return functions;
   }
 
+  [[nodiscard]] std::optional<Vec> placeOnAxis(int function) const {
+    const std::optional<Vec> place =
+        axisNear(objective_, function, frame_, point_, (reach_.array() > 0).cast<double>());
+    if (!place || pointer_.offset(*place).norm() > 1) return {};
+    return pointer_.shortest(*place, std::array{function}, 1);
+  }
+
   /// As few coordinates as possible are solved for, and the others are kept short.
   [[nodiscard]] std::optional<Vec> placeOn(const std::vector<int>& functions) const {
     const Vec free = (reach_.array() > 0).cast<double>();
@@ -74,6 +86,7 @@ class SpaceSnapper {
   }
 
   const Objective& objective_;
+  const Frame& frame_;
   Vec point_;
   Vec reach_;
   Pointer pointer_;

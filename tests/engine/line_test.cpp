@@ -27,6 +27,14 @@ class LineTest : public QObject {
   Q_OBJECT
 
  private slots:
+  static void aSlopeThatIsUndefinedIsNotDrawn() {
+    const LineProfile profile = profileOf("sqrt(((1/x)*tan(0))^x)");
+    QVERIFY(!graphOf(profile).lines.empty());
+    for (const std::vector<Vec>& line : graphOf(profile, &LineSample::slope).lines) {
+      for (const Vec& point : line) QVERIFY(point.allFinite());
+    }
+  }
+
   void breaksAreFoundAndNamed_data() {
     QTest::addColumn<QString>("breaks");
     const auto row = [](const char* formula, const char* breaks) { QTest::newRow(formula) << breaks; };

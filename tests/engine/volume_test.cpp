@@ -4,6 +4,7 @@
 
 #include "engine/convex/solid.h"
 #include "engine/landscape/meshes.h"
+#include "engine/landscape/seam_axes.h"
 #include "engine/layers/ground.h"
 #include "tests/engine/support.h"
 
@@ -65,6 +66,28 @@ class VolumeTest : public QObject {
         QVERIFY(volume.junctions.size() == 1 && volume.junctions[0].norm() < 1e-12 * size);
       }
     }
+  }
+
+  static void anUmbrellaCrossesItselfAndHasAHandle() {
+    struct Case {
+      const char* formula;
+      double crossings;
+      double handles;
+    };
+    for (const auto& [formula, crossings, handles] :
+         {Case{"abs(x^2-z*y^2)", 1.95, 2.05}, Case{"abs((x-z/2)*y)", std::sqrt(20), 0}, Case{"abs(x^2+y^2-z)", 0, 0},
+          Case{"relu(x*y)-relu(-x*y)+z", 0, 0}, Case{"abs(x^2)+y+z", 0, 0}}) {
+      const auto objective = objectiveOf(formula, 3);
+      Budget budget(1e9);
+      const SeamAxes axes = seamAxes(*objective, frameOf(*objective, shifted, 600, 400), budget);
+      CHECK(near(lengthOf(axes.crossings), crossings, 0.05), "{}: {}", formula, lengthOf(axes.crossings));
+      CHECK(near(lengthOf(axes.handles), handles, 0.05), "{}: {}", formula, lengthOf(axes.handles));
+    }
+  }
+
+  static void aPointerLandsOnTheAxisOfAnUmbrella() {
+    const Ground ground = groundOf("abs(x^2-z*y^2)");
+    for (const double z : {0.64, -0.5}) QCOMPARE(ground.snap(Vec(0.02, -0.03, z), Vec(0.06, 0.06, 0)), Vec(0, 0, z));
   }
 
   static void onlyTrueKinksAreKinks() {

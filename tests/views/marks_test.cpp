@@ -203,6 +203,38 @@ class MarksTest : public QObject {
     QVERIFY(slopes.pointAt(pixel + QPointF(30, 0), gradient)->isApprox(Vec(1.5, 0, 0)));
   }
 
+  void setsOfOneVariableStandSideBySide() {
+    Shown shown(Scene{.problem = {"abs(x^2-1)"}, .probe = {1}});
+    shown.picture.overlays.push_back(
+        layerOf({{"", inGradientSpace, Role::Frechet, ConvexSet{{Vec(-2, 0, 0), Vec(2, 0, 0)}}}}));
+    const Stage& stage = shown.paint({}).board.panel(onSlopes)->stage();
+    QCOMPARE(shown.at(onSlopes, Vec(1, 0, 1.5)), light.clarke);
+    QCOMPARE(shown.at(stage.guestProjection.pixel(Vec(1, 1, 0))), light.frechet);
+  }
+
+  void aSmallStepIsShownFromCloseByOnce() {
+    Scene scene{.problem = {"|x|+|y|"}, .runs = {{.from = {1, 1.5}}}, .view = "map"};
+    scene.layers = {"steps"};
+    scene.position = 30.5;
+    const Shown small(scene);
+    QVERIFY(small.board.plot("step") && small.board.plot("step")->stage().projection.bounds.size().x() < 0.1);
+    const Layout& layout = small.board.layout();
+    QCOMPARE(layout.plots.at("step").top(), layout.listing.bottom());
+    scene.layers.insert("magnifier");
+    QCOMPARE(Shown(scene).board.layout().plots.size(), 1);
+    scene.layers = {"steps"};
+    scene.runs[0].settings["step"] = "0.7";
+    QVERIFY(Shown(scene).board.layout().plots.empty());
+  }
+
+  void aBoldTintLiesOverTheRun() {
+    const Raster cell{{Vec(-1, -1, 0), Vec(1, 1, 0)}, 1, 1, {1}};
+    Shown shown({{"", onMap, Role::Memory, cell, -1, Stroke::Bold},
+                 {"", onMap, Role::Run, Track{{Vec(-2, 0, 0), Vec(2, 0, 0)}, {0, 1}}, 0}});
+    const QColor seen = shown.paint({.view = "map", .position = 10}).at(onMap, Vec(0.5, 0, 0));
+    QVERIFY(std::abs(seen.hue() - light.memory.hue()) < 10);
+  }
+
   void theSliceGivesPointsInSpace() {
     Shown shown({{"", onMap, Role::Witness, Dots{{Vec(1, -7, 2)}}}});
     shown.picture.dimension = 3;

@@ -31,14 +31,15 @@ Range slopesOf(const Picture& picture) {
 constexpr double lanes = 4;
 constexpr double laneWidth = 11;
 
-/// The roles of the sets that stand beside the Clarke set, which they would otherwise cover. What is dragged stays.
+/// The roles of the segments that stand beside the Clarke set, which they would otherwise cover. What is dragged stays.
 std::vector<double> rolesInLanes(const Picture& picture) {
   std::vector<double> roles;
   std::vector<double> staying{static_cast<double>(Role::Clarke)};
   forEachMark(picture, inGradientSpace, [&](const Mark& mark) {
     const auto role = static_cast<double>(mark.role);
     if (std::holds_alternative<Handle>(mark.shape)) staying.push_back(role);
-    if (std::holds_alternative<ConvexSet>(mark.shape) && std::ranges::count(roles, role) == 0) roles.push_back(role);
+    const auto* set = std::get_if<ConvexSet>(&mark.shape);
+    if (set != nullptr && set->vertices.size() > 1 && std::ranges::count(roles, role) == 0) roles.push_back(role);
   });
   std::erase_if(roles, [&](double role) { return std::ranges::count(staying, role) > 0; });
   return roles;

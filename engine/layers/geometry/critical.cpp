@@ -95,7 +95,7 @@ std::vector<Mark> marks(const LayerQuery& query) {
   count(summary, critical->regions.size(), "critical region", "critical regions");
   if (summary.empty()) summary = critical->complete ? "No critical point in the box" : "No critical point found";
   marks.push_back(
-      caption("critical caption", Role::Critical, "", summary + (critical->complete ? "" : " (search cut short)")));
+      caption("critical caption", Role::Remark, "", summary + (critical->complete ? "" : " (search cut short)")));
   addSpurious(critical->spurious, query.dimension, marks);
   return marks;
 }

@@ -7,6 +7,7 @@
 #include "engine/basics/text.h"
 #include "engine/layers/drawing.h"
 #include "engine/layers/monitors/charts.h"
+#include "engine/layers/plot_names.h"
 #include "engine/layers/shown_run.h"
 #include "engine/layers/steps/telling.h"
 
@@ -14,8 +15,6 @@ namespace crease {
 namespace {
 
 using namespace monitors;
-
-constexpr const char* plotName = "time-shift";
 
 /// Which part of the run is shown.
 struct Window {
@@ -81,8 +80,8 @@ Handle tauHandle(const Window& window, double height) {
 
 std::vector<Mark> plotMarks(const LayerQuery& query) {
   const std::vector<Watched> all = gapsOf(query, Window(query));
-  std::vector<Mark> marks = chartMarks(plotName, all);
-  std::ranges::move(verdictMarks(plotName, all), std::back_inserter(marks));
+  std::vector<Mark> marks = chartMarks(timeShiftPlot, all);
+  std::ranges::move(verdictMarks(timeShiftPlot, all), std::back_inserter(marks));
   return marks;
 }
 
@@ -98,7 +97,7 @@ std::vector<Mark> shiftMarks(const LayerQuery& query) {
   const Handle handle = tauHandle(*window, shift.gap);
   const Vec end(window->positionOf(window->tau + window->span), shift.gap, 0);
   const auto onGaps = [](const std::string& id, Shape shape) {
-    return Mark{.id = id, .spaces = onPlot, .role = Role::Witness, .shape = std::move(shape), .plot = plotName};
+    return Mark{.id = id, .spaces = onPlot, .role = Role::Witness, .shape = std::move(shape), .plot = timeShiftPlot};
   };
   const std::string among = shift.solutions > 1 ? fmt::format("to the nearest of {} solutions", shift.solutions) : "";
   return {{"shifted curve", inDomain, Role::Run, laidOnGraph(f, shift.curve), window->run->index, Stroke::Bold},
@@ -129,7 +128,7 @@ Facts facts(const LayerQuery& query) {
 }  // namespace
 
 OptionalLayer timeShiftLayer() {
-  return {.name = plotName,
+  return {.name = timeShiftPlot,
           .title = "Time shift",
           .meaning = "The iterates from time τ on, against the nearest solution of the flow from the same point.",
           .role = Role::Witness,

@@ -11,6 +11,7 @@
 #include "engine/layers/drawing.h"
 #include "engine/layers/landscape_marks.h"
 #include "engine/layers/optional_layers.h"
+#include "engine/layers/plot_names.h"
 #include "engine/layers/shown_run.h"
 #include "engine/layers/steps/telling.h"
 
@@ -37,7 +38,7 @@ Box extentOf(const Trajectory& run, int k, int stepsBehind, const Telling& telli
       if (figure.kind != Phase::Figure::Kind::Ball || figure.role == Role::Memory) continue;
       points.emplace_back(figure.points[0] - figure.radii);
       points.emplace_back(figure.points[0] + figure.radii);
-      radius = std::max({radius, largest(figure.radii), largest(figure.points[0] - run.points[k])});
+      radius = std::max(radius, largest(figure.radii) + largest(figure.points[0] - run.points[k]));
     }
   }
   std::erase_if(points, [&](const Vec& point) {

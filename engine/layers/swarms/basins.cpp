@@ -29,6 +29,15 @@ Map mapOf(const LayerQuery& query, int finest) {
 
 std::string percent(double share) { return fmt::format("{:.3g}%", 100 * share); }
 
+std::string summaryOf(const Basins& basins) {
+  std::string text = fmt::format("{} starts, coloured by their limits", basins.fates.size());
+  if (const double share = basins.shareOf(Basins::diverged); share > 0)
+    text += "; " + percent(share) + " diverge (grey)";
+  if (const double share = basins.shareOf(Basins::undecided); share > 0)
+    text += "; " + percent(share) + " are undecided (clear)";
+  return text;
+}
+
 std::vector<Mark> marks(const LayerQuery& query) {
   const auto [basins, cells] = mapOf(query, 384);
   Raster colours = rasterOver(query, cells);
@@ -46,10 +55,7 @@ std::vector<Mark> marks(const LayerQuery& query) {
     if (basins.limits.size() <= mostLabels)
       marks.push_back({"share", onMap, Role::Kink, Label{point, percent(basins.shareOf(at))}});
   }
-  marks.push_back(
-      caption("basins caption", Role::Remark, "",
-              fmt::format("Of {} starts, {} diverge (grey) and {} are undecided (clear)", basins.fates.size(),
-                          percent(basins.shareOf(Basins::diverged)), percent(basins.shareOf(Basins::undecided)))));
+  marks.push_back(caption("basins caption", Role::Remark, "", summaryOf(basins)));
   return marks;
 }
 

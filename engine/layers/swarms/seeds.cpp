@@ -99,23 +99,28 @@ Raster occupationOf(const LayerQuery& query) {
   return raster;
 }
 
+Vec peakOf(const Raster& raster) {
+  return cellCentre(raster, static_cast<int>(std::ranges::max_element(raster.values) - raster.values.begin()));
+}
+
 std::vector<Mark> occupationMarks(const LayerQuery& query) {
   Raster raster = occupationOf(query);
   const float most = std::ranges::max(raster.values);
   if (most == 0) return {caption("occupation caption", Role::Memory, "", "The run spends no time in the box")};
+  const Vec peak = lifted(query.objective, peakOf(raster));
+  const std::string percent = fmt::format("{:.3g}%", 100 * most);
   for (float& share : raster.values) share = std::pow(share / most, 0.4F);
-  return {{"occupation", query.dimension == 3 ? unsigned{onMap} : inDomain, Role::Memory, std::move(raster), -1,
-           Stroke::Bold},
-          caption("occupation caption", Role::Memory, "Σα_{k}δ_{x_{k}}/Σα_{k}",
-                  fmt::format("is {:.2g}% in the darkest cell", 100 * most))};
+  return {
+      {"occupation", query.dimension == 3 ? unsigned{onMap} : inDomain, Role::Memory, std::move(raster), -1,
+       Stroke::Bold},
+      {"peak", inDomain, Role::Memory, Label{peak, percent}},
+      caption("occupation caption", Role::Memory, "Σα_{k}δ_{x_{k}}/Σα_{k}", "is " + percent + " in the darkest cell")};
 }
 
 Facts occupationFacts(const LayerQuery& query) {
   if (query.runs.empty()) return {};
   const Raster raster = occupationOf(query);
-  const auto peak = std::ranges::max_element(raster.values);
-  return {{"occupation", Facts{{"peak", cellCentre(raster, static_cast<int>(peak - raster.values.begin()))},
-                               {"share", double{*peak}}}}};
+  return {{"occupation", Facts{{"peak", peakOf(raster)}, {"share", double{std::ranges::max(raster.values)}}}}};
 }
 
 }  // namespace
