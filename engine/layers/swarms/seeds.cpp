@@ -27,6 +27,7 @@ struct Spread {
   }
   [[nodiscard]] std::vector<Vec> curve(double share) const {
     std::vector<Vec> line;
+    line.reserve(values.size());
     for (size_t at = 0; at < values.size(); ++at) line.emplace_back(moments.positions[at], quantile(at, share), 0);
     return line;
   }
