@@ -7,6 +7,7 @@
 #include "engine/calculus/curved_cell.h"
 #include "engine/calculus/tangent_walls.h"
 #include "engine/convex/directions.h"
+#include "engine/convex/farthest.h"
 #include "engine/convex/hull.h"
 #include "engine/convex/min_norm.h"
 
@@ -230,7 +231,7 @@ class Explorer {
         first_->follow(std::array<Ray, 1>{rayOf({regularity * direction})});
         return valuesOf(first_->gradient());
       }
-      Vec best = *std::ranges::max_element(vertices, {}, [&](const Vec& vertex) { return vertex.dot(direction); });
+      Vec best = farthestOf(vertices, direction);
       for (const CurvedCell& cell : curved_) {
         if (cell.reach(direction) < best.dot(direction) - 4 * curvedTolerance * extent * direction.norm()) continue;
         if (const Vec found = cell.support(direction); found.dot(direction) > best.dot(direction)) best = found;

@@ -12,6 +12,7 @@
 #include "engine/calculus/sampling.h"
 #include "engine/calculus/tape_of.h"
 #include "engine/convex/min_norm.h"
+#include "engine/tape/bounds.h"
 
 namespace crease {
 namespace {
@@ -97,8 +98,7 @@ class FormulaObjective final : public Objective {
   }
 
   void enclose(const Box& box, const Branches& branches, Enclosure& enclosure) const override {
-    const auto side = [&](int axis) { return Interval(box.lo[axis], box.hi[axis]); };
-    crease::evaluate(tape_, differentiable<Interval>({side(0), side(1), side(2)}), branches, enclosure.functions);
+    boundSlots(tape_, box, branches, enclosure.functions);
     enclosure.decided.assign(seams().size(), freeBranch);
     enclosure.open.clear();
     const std::vector<bool> live = liveSlots(tape_, [&](int slot) {

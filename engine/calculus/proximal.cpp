@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/basics/text.h"
+#include "engine/calculus/proximal/convex_proof.h"
 #include "engine/calculus/proximal/polish.h"
 #include "engine/calculus/proximal/search.h"
 #include "engine/calculus/proximal/witness.h"
@@ -99,7 +100,8 @@ Proximal proximalMap(const Objective& objective, const Vec& point, double lambda
   Minimizers minimizers(problem);
   minimizers.offer(point);
   Search search(problem, minimizers);
-  const Reach reach = searchOutwards(problem, search, minimizers);
+  const bool solved = solvedAtCone(objective, problem, minimizers);
+  const Reach reach = solved ? Reach() : searchOutwards(problem, search, minimizers);
   if (reach.witness) return {-infinity, {}, {}, true, false, *reach.witness};
   if (minimizers.all().empty() && !constraints.empty())
     refuseEmpty(constraints, reach.closed && search.proved(), reach.radius);
@@ -110,7 +112,8 @@ Proximal proximalMap(const Objective& objective, const Vec& point, double lambda
   }
 
   if (minimizers.all().front().flat) polish(problem, point, {point, point}, minimizers);
-  Proximal result{infinity, {}, {}, false, false, doubtAbout(reach, search, minimizers)};
+  Proximal result{infinity, {}, {}, false, false, solved ? "" : doubtAbout(reach, search, minimizers)};
+  if (!result.note.empty() && provedByConvexity(objective, problem, minimizers)) result.note.clear();
   result.certified = result.note.empty();
   result.value = std::ranges::min(minimizers.all(), {}, [](const Candidate& a) { return a.value.error; }).value.value;
   for (const Candidate& candidate : minimizers.all()) result.points.push_back(candidate.point);

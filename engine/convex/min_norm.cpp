@@ -3,6 +3,7 @@
 #include <Eigen/Geometry>
 #include <algorithm>
 #include <numeric>
+#include "engine/convex/farthest.h"
 
 namespace crease {
 namespace {
@@ -81,9 +82,7 @@ MinNorm minNorm(const Support& support) {
 }
 
 MinNorm minNorm(std::span<const Vec> points) {
-  return minNorm([points](const Vec& direction) {
-    return *std::ranges::max_element(points, {}, [&](const Vec& point) { return point.dot(direction); });
-  });
+  return minNorm([points](const Vec& direction) { return farthestOf(points, direction); });
 }
 
 double distanceToHull(const Vec& point, std::vector<Vec> vertices) {

@@ -18,10 +18,7 @@ Vec feasiblePoint(Step& step, const Problem& problem, const Vec& point) {
   return nearest;
 }
 
-Vec proximalPoint(Step& step, const Problem& problem, const Objective& function, const Vec& point, double lambda) {
-  if (lambda == 0 || !point.allFinite()) return feasiblePoint(step, problem, point);
-  const Proximal prox = proximalMap(function, point, lambda, step.budget, problem.constraints);
-  if (prox.unbounded) throw Overflow(fmt::format("There is no proximal point at k = {}: {}", step.k, prox.note));
+Vec chosenMinimizer(Step& step, const Proximal& prox) {
   if (!prox.certified) {
     step.charge(0, 0);
     step.noteDoubt(fmt::format("The step at k = {} is the first that is not certified. {}", step.k, prox.note));
@@ -31,6 +28,13 @@ Vec proximalPoint(Step& step, const Problem& problem, const Objective& function,
         "At k = {} there are several proximal points, and the lexicographically largest is taken.", step.k));
   }
   return prox.points.back();
+}
+
+Vec proximalPoint(Step& step, const Problem& problem, const Objective& function, const Vec& point, double lambda) {
+  if (lambda == 0 || !point.allFinite()) return feasiblePoint(step, problem, point);
+  const Proximal prox = proximalMap(function, point, lambda, step.budget, problem.constraints);
+  if (prox.unbounded) throw Overflow(fmt::format("There is no proximal point at k = {}: {}", step.k, prox.note));
+  return chosenMinimizer(step, prox);
 }
 
 void showTrial(Phase& phase, const Vec& from, const Vec& to, double drop, double wanted) {

@@ -4,6 +4,8 @@
 
 namespace crease {
 
+struct Proximal;
+
 /// The headings of the menu of methods.
 constexpr const char* subgradientFamily = "Subgradient steps";
 constexpr const char* momentumFamily = "Momentum and scaling";
@@ -12,6 +14,8 @@ constexpr const char* samplingFamily = "Sampling a ball";
 /// The setting `step`.
 Setting stepSetting(const std::string& fallback = automatic);
 
+/// Of several proximal points, the lexicographically largest. It notes a choice or a doubt.
+Vec chosenMinimizer(Step& step, const Proximal& prox);
 /// A minimizer of function(u) + |u − point|² / (2 lambda) over X. Of several it takes the lexicographically largest,
 /// and notes the choice. Throws Overflow if there is none.
 Vec proximalPoint(Step& step, const Problem& problem, const Objective& function, const Vec& point, double lambda);

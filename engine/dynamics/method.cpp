@@ -40,8 +40,10 @@ std::string namesOfThoseWith(Handles ability) {
 
 void requireFit(const Method& method, const Problem& problem) {
   if (!problem.constraints.empty() && (method.handles & handlesConstraints) == 0) {
-    throw InputError(fmt::format("The method '{}' cannot keep to constraints. These can: {}.", method.name,
-                                 namesOfThoseWith(handlesConstraints)));
+    throw InputError(
+        fmt::format("The method '{}' cannot keep to constraints: it is defined for the whole space, and its steps "
+                    "could leave X. These can: {}.",
+                    method.name, namesOfThoseWith(handlesConstraints)));
   }
   if (problem.maxOver >= 0 && (method.handles & handlesMinMax) == 0) {
     throw InputError(fmt::format("The method '{}' only minimizes. A min-max problem needs {}.", method.name,

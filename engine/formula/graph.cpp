@@ -120,6 +120,7 @@ int Graph::realPower(int base, Rounded exponent) {
   if (const Rounded p = Rounded(1) / exponent; p.value > 1 && p.value != 2) {
     if (std::vector<int> terms = asSumOfPowers(*this, base, p); !terms.empty()) return cone(base, std::move(terms), p);
   }
+  if (const std::optional<int> root = rootOfExtreme(*this, base)) return power(*root, constant(exponent * Rounded(2)));
   if (const std::vector<int> terms = asSumOfSquares(*this, base); !terms.empty()) {
     const int root = norm(terms);
     if (nodes_[root].op != Op::Sqrt) return power(root, constant(exponent * Rounded(2)));

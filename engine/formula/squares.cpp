@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 
 namespace crease {
 namespace {
@@ -66,6 +67,82 @@ std::vector<int> spelledSquares(Graph& graph, int node) {
     }
   }
   return terms;
+}
+
+/// A weighted sum of parts, and a constant.
+struct Combination {
+  std::map<int, Rounded> weights;
+  Rounded constant;
+};
+
+Combination combinationOf(const Graph& graph, int node) {
+  Combination sum;
+  // Users come before their operands here, so each weight is whole by the time that it is passed on.
+  for (std::map<int, Rounded> open{{node, Rounded(1)}}; !open.empty();) {
+    const auto [at, weight] = *open.rbegin();
+    open.erase(at);
+    const Node& part = graph[at];
+    const auto add = [&](int operand, Rounded share) { open[operand] = open[operand] + share; };
+    if (part.op == Op::Constant) {
+      sum.constant = sum.constant + weight * part.constant;
+    } else if (part.op == Op::Add || part.op == Op::Subtract) {
+      add(part.a, weight);
+      add(part.b, part.op == Op::Add ? weight : -weight);
+    } else if (part.op == Op::Negate) {
+      add(part.a, -weight);
+    } else if (part.op == Op::Multiply && graph.isConstant(part.a)) {
+      add(part.b, weight * graph[part.a].constant);
+    } else if ((part.op == Op::Multiply || part.op == Op::Divide) && graph.isConstant(part.b)) {
+      add(part.a, compute(part.op, weight, graph[part.b].constant, 0));
+    } else {
+      sum.weights[at] = weight;
+    }
+  }
+  return sum;
+}
+
+/// A part as level + factor × root².
+struct Shifted {
+  double level;
+  double factor;
+  int root;
+};
+
+/// By the half-angle formulas, with a factor of the sign that is asked for.
+std::optional<Shifted> shiftedSquare(Graph& graph, int at, bool positive) {
+  const Node part = graph[at];
+  const auto half = [&](int angle) { return graph.binary(Op::Multiply, graph.constant(0.5), angle); };
+  if (part.op == Op::Cosh && positive) return Shifted{1, 2, graph.unary(Op::Sinh, half(part.a))};
+  if (part.op == Op::Cos || part.op == Op::Sin) {
+    const int angle =
+        part.op == Op::Cos ? part.a : graph.binary(Op::Subtract, part.a, graph.constant(std::numbers::pi / 2));
+    return positive ? Shifted{-1, 2, graph.unary(Op::Cos, half(angle))}
+                    : Shifted{1, -2, graph.unary(Op::Sin, half(angle))};
+  }
+  const Node base = graph[part.op == Op::Square ? part.a : at];
+  if (positive || (base.op != Op::Sin && base.op != Op::Cos)) return {};
+  return Shifted{1, -1, graph.unary(base.op == Op::Sin ? Op::Cos : Op::Sin, base.a)};
+}
+
+/// Squares that are spelled with waves, as in 2 − cos(x) − cos(y), or as the max or min of squares.
+std::vector<int> hiddenSquares(Graph& graph, int node) {
+  auto [weights, constant] = combinationOf(graph, node);
+  std::vector<int> terms;
+  const auto add = [&](Rounded weight, int root) {
+    terms.push_back(graph.binary(Op::Multiply, graph.constant(apply(Op::Sqrt, weight)), root));
+  };
+  for (const auto& [part, weight] : weights) {
+    if (const std::optional<Shifted> square = shiftedSquare(graph, part, weight.value > 0)) {
+      constant = constant + weight * Rounded(square->level);
+      add(weight * Rounded(square->factor), square->root);
+      continue;
+    }
+    const std::optional<int> extreme = rootOfExtreme(graph, part);
+    const std::vector<int> roots = extreme ? std::vector{*extreme} : spelledSquares(graph, part);
+    if (roots.empty() || !(weight.value > 0)) return {};
+    for (const int root : roots) add(weight, root);
+  }
+  return constant.value == 0 ? terms : std::vector<int>();
 }
 
 /// The symmetric matrix of a polynomial of degree at most two in (x, y, z, 1).
@@ -173,8 +250,30 @@ std::vector<int> asSumOfPowers(Graph& graph, int node, Rounded p) {
 }
 
 std::vector<int> asSumOfSquares(Graph& graph, int node) {
-  const std::vector<int> terms = spelledSquares(graph, node);
-  return terms.empty() ? completedSquares(graph, node) : terms;
+  std::vector<int> terms = spelledSquares(graph, node);
+  if (terms.empty()) terms = completedSquares(graph, node);
+  return terms.empty() ? hiddenSquares(graph, node) : terms;
+}
+
+std::optional<int> rootOfExtreme(Graph& graph, int node) {
+  const Node whole = graph[node];
+  if (whole.op != Op::Max && whole.op != Op::Min) return {};
+  std::optional<int> result;
+  // The arguments of one call, however the graph has paired them.
+  for (std::set<int> open{node}; !open.empty();) {
+    const int at = open.extract(std::prev(open.end())).value();
+    if (graph[at].op == whole.op) {
+      open.insert({graph[at].a, graph[at].b});
+      continue;
+    }
+    const std::vector<int> terms = spelledSquares(graph, at);
+    if (terms.empty()) return {};
+    const int root = graph.norm(terms);
+    result = !result               ? root
+             : whole.op == Op::Max ? graph.max(root, *result, whole.tie)
+                                   : graph.min(root, *result, whole.tie);
+  }
+  return result;
 }
 
 }  // namespace crease

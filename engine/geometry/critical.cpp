@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/calculus/continuation.h"
+#include "engine/geometry/factors.h"
 #include "engine/geometry/judge.h"
 #include "engine/geometry/kinds.h"
 #include "engine/geometry/plateaus.h"
 #include "engine/geometry/root_search.h"
 #include "engine/geometry/tracing.h"
+#include "engine/problem/feasible.h"
 
 namespace crease {
 namespace {
@@ -26,6 +29,7 @@ class Gathering {
         scale_{judge.box.size()},
         plateaus_(judge.arrangement, judge.box, resolutions.at(judge.arrangement.dimension() - 1), wide(roots)) {
     for (const Root* root : roots) {
+      if (judge.budget.spent()) break;
       if (root->dimension == 1 && !root->equations->trivial() && !covered(root->site)) trace(*root);
     }
     for (const Root* root : roots) {
@@ -45,6 +49,9 @@ class Gathering {
       sets.points[at].kind = classify(points_[at]);
     return sets;
   }
+
+  /// False if something looked like a curve and was none.
+  [[nodiscard]] bool complete() const { return complete_; }
 
  private:
   struct Curve {
@@ -81,7 +88,6 @@ class Gathering {
   }
 
   void trace(const Root& root) {
-    if (judge_.budget.spent()) return;
     const Rounded value = judge_.arrangement.valueAt(root.site);
     const std::vector<Vec> points =
         traceCurve(root.site.point, root.tangents.front(), 2 * root.extent, scale_, [&](const Vec& guess) {
@@ -91,9 +97,30 @@ class Gathering {
           return goesOn ? std::optional<Vec>((site->point.array().abs() <= site->radius.array()).select(0, site->point))
                         : std::nullopt;
         });
+    if (isLong(points) && !isLevel(root, points, value)) {
+      complete_ = false;
+      return;
+    }
     if (isLong(points)) return addNewParts(points, value);
     points_.push_back(root);
     points_.back().extent = 1e-7;
+  }
+
+  /// Roots that are merely dense, as those of sin(1/x) are, can be traced too. But they are simple, or f differs at
+  /// them.
+  [[nodiscard]] bool isLevel(const Root& root, const std::vector<Vec>& points, const Rounded& value) const {
+    constexpr size_t samples = 16;
+    size_t faults = 0;
+    for (size_t sample = 0; sample < samples; ++sample) {
+      const double place = (static_cast<double>(sample) + 0.37) / samples * static_cast<double>(points.size() - 1);
+      const auto at = static_cast<size_t>(place);
+      const Vec between = points[at] + (place - std::floor(place)) * (points[at + 1] - points[at]);
+      const std::optional<Site> site = root.equations->nearest(between, judge_.budget);
+      if (site &&
+          (!sameValue(judge_.arrangement.valueAt(*site), value) || isSimple(*root.equations, *site, judge_.budget)))
+        ++faults;
+    }
+    return faults < samples / 4;
   }
 
   [[nodiscard]] bool isLong(const std::vector<Vec>& points) const {
@@ -105,6 +132,7 @@ class Gathering {
     std::vector<std::vector<Vec>> parts{{points.front()}};
     bool behind = onCurve(points.front(), value);
     for (const Vec& point : std::span(points).subspan(1)) {
+      if (judge_.budget.spent() && !curves_.empty()) return;
       const bool known = onCurve(point, value);
       if (std::exchange(behind, known) && known && scale_.distance(parts.back().back(), point) > 1e-3)
         parts.emplace_back();
@@ -120,6 +148,9 @@ class Gathering {
   void addCurve(Curve curve) {
     std::vector<Vec>& own = curve.points;
     const auto meet = [&](const Vec& a, const Vec& b) { return scale_.distance(a, b) < 1e-7; };
+    for (Curve& other : curves_) {
+      if (sameValue(other.value, curve.value)) closeCusps(own, other.points, scale_);
+    }
     for (int end = 0; end < 2 && !meet(own.front(), own.back()); ++end) {
       std::ranges::reverse(own);
       const auto next = std::ranges::find_if(curves_, [&](const Curve& other) {
@@ -132,6 +163,7 @@ class Gathering {
       own.insert(own.end(), next->points.begin() + 1, next->points.end());
       curves_.erase(next);
     }
+    closeCusps(own, own, scale_);
     if (meet(own.front(), own.back())) own.back() = own.front();
     curves_.push_back(std::move(curve));
   }
@@ -200,13 +232,31 @@ class Gathering {
   Plateaus plateaus_;
   std::vector<Curve> curves_;
   std::vector<Root> points_;
+  bool complete_ = true;
 };
+
+/// Along a curve where a boundary has no gradient the equations hold throughout, and so single out no point.
+bool followsSingularCurve(const Arrangement& arrangement, const std::vector<const Root*>& roots) {
+  const std::vector<Constraint> sheets = sheetsOf(arrangement.problem());
+  const auto singular = [&](const Root* root) {
+    if (root->dimension == 0 || !arrangement.allows(root->site)) return false;
+    return std::ranges::any_of(sheets, [&](const Constraint& sheet) {
+      try {
+        return excessOf(sheet, root->site) == 0 && !normalCone({&sheet, 1}, root->site).qualified;
+      } catch (const DomainError&) {
+        return false;
+      }
+    });
+  };
+  return !sheets.empty() && std::ranges::any_of(roots, singular);
+}
 
 }  // namespace
 
 Critical findCritical(const Problem& problem, const Box& box, Budget& budget) {
-  const Arrangement arrangement(problem);
-  Roots roots = findRoots(arrangement, box, resolutions.at(problem.dimension - 1), budget);
+  const Arrangement arrangement(continuedBeyondX(problem));
+  Roots roots = findRoots(Arrangement(withFactorSeams(arrangement.problem())), box,
+                          resolutions.at(problem.dimension - 1), budget);
   // What a search found before its budget ran out is still checked, within a share of the work that it did.
   Budget reserve(roots.boxes * (30 * arrangement.objective().cost() + 1000));
   const Judge judge{arrangement, box, budget.spent() ? reserve : budget};
@@ -218,9 +268,11 @@ Critical findCritical(const Problem& problem, const Box& box, Budget& budget) {
     if (root.dimension == 0) tidy(root);
     judged[judge(root.site)].push_back(&root);
   }
-  Critical critical{Gathering(judge, Verdict::Clarke, judged[Verdict::Clarke]).sets()};
+  Gathering clarke(judge, Verdict::Clarke, judged[Verdict::Clarke]);
+  Critical critical{clarke.sets()};
   critical.spurious = Gathering(judge, Verdict::Formal, judged[Verdict::Formal]).sets();
-  critical.complete = roots.complete && !judge.budget.spent();
+  critical.complete = roots.complete && !judge.budget.spent() && clarke.complete() &&
+                      !followsSingularCurve(arrangement, judged[Verdict::No]);
   return critical;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/geometry/judge.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/convex/directions.h"
 #include "engine/convex/min_norm.h"
@@ -33,6 +34,32 @@ bool slopesAlong(const Arrangement& arrangement, const Site& site, const std::ve
     return false;
   const Vec gradient = gradientOf(jets[arrangement.valueSlot()]);
   return largest(Normals(jets, functions).tangential(gradient)) > 1e-4 * largest(gradient) + 1e3 * largest(error);
+}
+
+/// Beside a flat cone's tip, the rounding of a term that is zero turns the gradient by far more than its length. On the
+/// floor of that valley the term can be left out, and a slope along it then shows.
+bool slopesAlongValley(const Arrangement& arrangement, const Site& site, std::vector<int> seams, Budget& budget) {
+  const std::vector<Seam>& all = arrangement.tape().seams();
+  std::vector<Rounded> values;
+  arrangement.objective().evaluate(site, {}, values);
+  const size_t through = seams.size();
+  for (int at = 0; at < std::ssize(all); ++at) {
+    const Rounded& term = values[all[at].function];
+    if (all[at].cone < 0 || values[all[at].cone].value == 0) continue;
+    if (std::abs(term.value) <= 16 * term.error && term.error > 1e-12 * values[all[at].cone].value) seams.push_back(at);
+  }
+  if (seams.size() == through) return false;
+  budget.spend(200 * arrangement.objective().cost());
+  Frozen floor = arrangement.freeze(arrangement.patternAt(site, arrangement.functionsOf(seams)));
+  std::vector<int> walls(floor.equations.size());
+  std::iota(walls.begin(), walls.end(), 0);
+  floor.equations.push_back(floor.value);
+  const SmoothMap map(floor.graph, floor.equations);
+  const std::vector<Jet> jets = map.jets(site.point);
+  const auto slope = map.jets(site).back().slope;
+  const Vec gradient = gradientOf(jets.back());
+  return largest(Normals(jets, walls).tangential(gradient)) >
+         1e-4 * largest(gradient) + 1e3 * (slope[0].error + slope[1].error + slope[2].error);
 }
 
 bool holdsZero(const Subdifferential& set, const NormalCone& cone, const Vec& error) {
@@ -115,7 +142,7 @@ Judge::Verdict Judge::operator()(const Site& site) const {
     if (degenerate(arrangement, site, seams, cone)) {
       budget.spend(3000 * arrangement.objective().cost() + 5e4);
       addNearbyNormals(arrangement.problem(), site, 3e-4 * box.size(), cone);
-    } else if (slopesAlong(arrangement, site, seams, error)) {
+    } else if (slopesAlong(arrangement, site, seams, error) || slopesAlongValley(arrangement, site, seams, budget)) {
       return Verdict::No;
     }
     const std::unique_ptr<Germ> germ = arrangement.problem().whole->germAt(site);

@@ -56,7 +56,8 @@ bool excludesZero(const Interval& range, double slack) {
 
 bool rulesOut(const Arrangement& arrangement, const Box& box, const Enclosure& enclosure) {
   const Dual<Interval>& f = enclosure.functions[arrangement.valueSlot()];
-  if (f.value.partial && f.value.empty()) return true;
+  // Where f is undefined or overflows there is no set.
+  if ((f.value.partial && f.value.empty()) || f.value.lo == infinity || f.value.hi == -infinity) return true;
   const std::vector<Seam>& seams = arrangement.tape().seams();
   std::vector<const Dual<Interval>*> walls;
   for (int seam = static_cast<int>(seams.size()) - 1; arrangement.constraintAt(seam) != nullptr; --seam) {

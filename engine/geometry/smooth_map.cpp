@@ -1,6 +1,7 @@
 #include "engine/geometry/smooth_map.h"
 
 #include <algorithm>
+#include "engine/tape/bounds.h"
 
 namespace crease {
 namespace {
@@ -49,6 +50,14 @@ int derivative(Graph& graph, int self, int da, int db) {
     }
     default: return product(graph, slopeNode(graph, self), da);
   }
+}
+
+template <class T>
+std::vector<T> outputsOf(const Tape& tape, const std::vector<T>& slots) {
+  std::vector<T> outputs;
+  outputs.reserve(tape.seams().size());
+  for (const Seam& seam : tape.seams()) outputs.push_back(slots[seam.function]);
+  return outputs;
 }
 
 }  // namespace
@@ -101,10 +110,7 @@ template <class T>
 std::vector<T> SmoothMap::at(const std::array<T, maxDimension>& inputs) const {
   thread_local std::vector<T> slots;
   evaluate(tape_, inputs, branches_, slots);
-  std::vector<T> outputs;
-  outputs.reserve(branches_.size());
-  for (const Seam& seam : tape_.seams()) outputs.push_back(slots[seam.function]);
-  return outputs;
+  return outputsOf(tape_, slots);
 }
 
 std::vector<Rounded> SmoothMap::values(const Site& site) const { return at(roundedInputs(site)); }
@@ -114,8 +120,9 @@ std::vector<Jet> SmoothMap::jets(const Vec& point) const { return at(differentia
 std::vector<Dual<Rounded>> SmoothMap::jets(const Site& site) const { return at(differentiable(roundedInputs(site))); }
 
 std::vector<Dual<Interval>> SmoothMap::enclose(const Box& box) const {
-  const auto side = [&](int axis) { return Interval(box.lo[axis], box.hi[axis]); };
-  return at(differentiable<Interval>({side(0), side(1), side(2)}));
+  thread_local std::vector<Dual<Interval>> slots;
+  boundSlots(tape_, box, branches_, slots);
+  return outputsOf(tape_, slots);
 }
 
 bool SmoothMap::underflows(const Vec& point) const {

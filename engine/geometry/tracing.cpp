@@ -39,12 +39,43 @@ std::vector<Vec> traceOneWay(const Vec& start, Vec heading, double longest, cons
     if (points.size() > 1 && scale.distance(last, points[points.size() - 2]) < 1e-3 * longest && !grows)
       points.pop_back();
     points.push_back(*next);
-    step = std::min(longest, bend > 0.08 ? step / 2 : std::exchange(grows, true) && bend < 0.03 ? 2 * step : step);
+    // A long curve in a narrow valley would otherwise take millions of steps.
+    const double allowed = std::max(longest, std::min(1e-3, scale.distance(*next, start) / 64));
+    step = std::min(allowed, bend > 0.08 ? step / 2 : std::exchange(grows, true) && bend < 0.03 ? 2 * step : step);
   }
   return points;
 }
 
+/// The direction in which a curve runs into its last point.
+Vec lastHeading(const std::vector<Vec>& curve, const Scale& scale) {
+  const auto apart = [&](const Vec& point) { return scale.distance(point, curve.back()) > 1e-3; };
+  const auto before = std::find_if(curve.rbegin(), curve.rend(), apart);
+  return before == curve.rend() ? Vec::Zero() : scale.relative(curve.back() - *before).normalized();
+}
+
 }  // namespace
+
+void closeCusps(std::vector<Vec>& first, std::vector<Vec>& second, const Scale& scale) {
+  if (first.front() == first.back() || second.front() == second.back()) return;
+  const auto endOf = [&](std::vector<Vec> curve, bool front) {
+    if (front) std::ranges::reverse(curve);
+    return std::pair(curve.back(), lastHeading(curve, scale));
+  };
+  const auto extend = [&](std::vector<Vec>& curve, bool front, const std::vector<Vec>& other, bool otherFront) {
+    const Vec gap =
+        scale.relative((otherFront ? other.front() : other.back()) - (front ? curve.front() : curve.back()));
+    if (gap.norm() > 0.03 || gap.norm() < 1e-7) return;
+    const auto [tip, heading] = endOf(other, otherFront);
+    if (gap.normalized().dot(heading) > 0.95 && endOf(curve, front).second.dot(heading) > 0.8)
+      curve.insert(front ? curve.begin() : curve.end(), tip);
+  };
+  for (const bool front : {false, true}) {
+    for (const bool otherFront : {false, true}) {
+      extend(first, front, second, otherFront);
+      extend(second, otherFront, first, front);
+    }
+  }
+}
 
 std::vector<Vec> traceCurve(const Vec& start, const Vec& tangent, double step, const Scale& scale,
                             const Corrector& correct) {

@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
+#include "engine/convex/farthest.h"
 #include "engine/convex/min_norm.h"
 
 namespace crease {
 namespace {
-
-Vec farthest(std::span<const Vec> points, const Vec& direction) {
-  return *std::ranges::max_element(points, {}, [&](const Vec& point) { return point.dot(direction); });
-}
 
 /// `normals` is the support of a bounded set that spans the cone. The cone is cut off at a reach, which grows until no
 /// normal can shorten the result: a longer one than needed would only cost digits.
@@ -44,7 +41,7 @@ bool roundAndRegular(Germ& germ) { return germ.regular() && std::ranges::any_of(
 
 Support supportOf(const std::shared_ptr<Germ>& germ) {
   if (roundAndRegular(*germ)) return [germ](const Vec& way) { return germ->toward({{way}}).gradient; };
-  return [set = germ->clarke()](const Vec& way) { return farthest(set.vertices, way); };
+  return [set = germ->clarke()](const Vec& way) { return farthestOf(set.vertices, way); };
 }
 
 }  // namespace
@@ -86,8 +83,8 @@ NormalCone normalCone(std::span<const Constraint> constraints, const Site& site)
 
 ConstrainedMinNorm minNormOver(std::span<const Vec> vertices, const NormalCone& cone) {
   return minNormOfSum(
-      [&](const Vec& way) { return farthest(vertices, way); },
-      [&](const Vec& way) { return cone.generators.empty() ? Vec::Zero() : farthest(cone.generators, way); });
+      [&](const Vec& way) { return farthestOf(vertices, way); },
+      [&](const Vec& way) { return cone.generators.empty() ? Vec::Zero() : farthestOf(cone.generators, way); });
 }
 
 ConstrainedMinNorm minNormOver(const Objective& objective, std::span<const Constraint> constraints, const Site& site) {
@@ -103,7 +100,7 @@ ConstrainedMinNorm minNormOver(const Objective& objective, std::span<const Const
   // The normal that leans farthest towards a direction. On a round cone, each support point improves on the last.
   const auto normals = [&](const Vec& way) {
     if (cone.generators.empty()) return Vec(Vec::Zero());
-    Vec best = farthest(cone.generators, way);
+    Vec best = farthestOf(cone.generators, way);
     for (int pass = 0; pass < 8; ++pass) {
       for (const Support& support : round) {
         const Vec unit = support(way - best.dot(way) * best).stableNormalized();

@@ -69,8 +69,9 @@ std::optional<Site> project(const Objective& objective, const Vec& start, std::s
       const Rounded& residual = rounded[normals.functions()[index]];
       site.radius += normals.move((std::abs(residual.value) + 2 * residual.error) * Vec::Unit(index)).cwiseAbs();
     }
-    objective.evaluate(site, branches, rounded);
-    if (std::ranges::all_of(functions, [&](int function) { return rounded[function].value == 0; })) return site;
+    const auto vanishes = [&](int function) { return rounded[function].value == 0; };
+    if (!std::ranges::all_of(functions, vanishes)) objective.evaluate(site, branches, rounded);
+    if (std::ranges::all_of(functions, vanishes)) return site;
   }
   return {};
 }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "engine/geometry/critical.h"
+#include "engine/problem/feasible.h"
 
 namespace crease {
 namespace {
@@ -39,7 +40,10 @@ struct Ending {
   /// Where it would end if it slowed down as a power of the time, which it does towards a degenerate point.
   std::optional<Vec> slowAim;
   Vec end = Vec::Zero();
-  double span = infinity;  ///< The radius of its last quarter, unless that grows.
+  double span = infinity;    ///< The radius of its last quarter, unless that grows.
+  Vec first = Vec::Zero();   ///< Its mean over the first window.
+  Vec last = Vec::Zero();    ///< And over the last.
+  std::optional<Vec> floor;  ///< If it seems to diverge: a point beyond the lowest on its line.
 };
 
 double radiusOf(std::span<const Vec> points, const Vec& centre) {
@@ -71,7 +75,7 @@ Ending trendOf(const Sighting& seen, const Box& box) {
   const bool swells =
       spread(1) > 1.5 * spread(0) && spread(2) > std::max(1.5 * spread(1), 3 * spread(0)) + 1e-12 * side;
   if (!swells && (means[2] - means[0]).norm() <= radius && radius < side / 4)
-    return {Kind::Stays, centre, 1.5 * radius};
+    return {Kind::Stays, centre, 1.5 * radius, {}, end, radius};
   Ending ending{.end = end, .span = swells ? infinity : radius};
   if (later < earlier) {
     // Aitken's extrapolation. Slower than geometric convergence falls short of it, hence the wide reach.
@@ -95,6 +99,8 @@ Ending endingOf(const Sighting& seen, const Flock& flock, const Box& box) {
   if (seen.status == Status::Stationary) return {Kind::Rests, seen.points.back()};
   if (seen.status != Status::Finished) return {};
   Ending ending = trendOf(seen, box);
+  ending.first = centroid(seen.points.first(window));
+  ending.last = centroid(seen.points.last(window));
   // Only in a short run are the moments consecutive steps.
   const bool brief = !flock.continuous() && flock.length() < 3 * 48;
   const std::span<const Vec> cycle = brief ? cycleOf(seen.points, largest(box.size())) : std::span<const Vec>();
@@ -104,6 +110,39 @@ Ending endingOf(const Sighting& seen, const Flock& flock, const Box& box) {
       ending = {Kind::Stays, centre, 1.5 * radius};
   }
   return ending;
+}
+
+/// Where f has stopped falling, or X has ended, on the line that a descending run follows.
+std::optional<Vec> floorAhead(const Problem& problem, const Ending& ending, double side) {
+  double value = problem.whole->value(ending.last);
+  if (!(value < problem.whole->value(ending.first))) return {};
+  const Vec heading = (ending.last - ending.first).stableNormalized();
+  for (int round = 0; round < 8; ++round) {
+    const Vec point = ending.last + std::ldexp(side, 2 * round - 2) * heading;
+    const double before = std::exchange(value, problem.whole->value(point));
+    if (value >= before || !isFeasible(problem.constraints, point)) return point;
+  }
+  return {};
+}
+
+/// A run that leaves the box towards a lower minimum is only on its way.
+void recallThoseWithAGoal(std::vector<Ending>& endings, const Problem& problem, const Box& box) {
+  Box region = box;
+  for (const Ending& ending : endings) {
+    if (ending.floor) region = {region.lo.cwiseMin(*ending.floor), region.hi.cwiseMax(*ending.floor)};
+  }
+  if (region == box) return;
+  Budget budget(3e7);
+  const Critical critical = findCritical(problem, region.grown(region.size() / 2), budget);
+  double least = infinity;
+  for (const CriticalPoint& point : critical.points) {
+    if (point.kind == CriticalKind::Minimum) least = std::min(least, point.value);
+  }
+  for (const CriticalCurve& curve : critical.curves) least = std::min(least, curve.value);
+  for (const CriticalRegion& plateau : critical.regions) least = std::min(least, plateau.value);
+  for (Ending& ending : endings) {
+    if (ending.floor && least < problem.whole->value(ending.end)) ending.kind = Ending::Kind::Travels;
+  }
 }
 
 /// The critical sets as limits: points, then curves, then regions.
@@ -134,8 +173,11 @@ class Anchors {
     const auto point = std::ranges::min_element(critical_.points, {}, distance);
     if (point == critical_.points.end()) return Basins::undecided;
     const double miss = ending.slowAim ? (*ending.slowAim - point->site.point).norm() : infinity;
+    // Chatter across a kink can hide a slow approach along it from all but the windows' means.
+    const bool nears = distance(*point) < side_ / 100 &&
+                       (ending.last - point->site.point).norm() < 0.97 * (ending.first - point->site.point).norm();
     const bool fits = point->kind == CriticalKind::Minimum
-                          ? distance(*point) <= 2 * ending.span || miss <= distance(*point) / 2
+                          ? distance(*point) <= 2 * ending.span || nears || miss <= distance(*point) / 2
                           : point->kind == CriticalKind::Other && miss <= distance(*point) / 6;
     return fits && distance(*point) < side_ / 5 ? static_cast<int>(point - critical_.points.begin())
                                                 : Basins::undecided;
@@ -233,9 +275,12 @@ Basins basinsOf(const Flock& flock, const Problem& problem, const Box& box, std:
   flock.release(starts, tailOf(flock), false, budget, [&](const Sighting& seen) {
     Ending& ending = endings[seen.start] = endingOf(seen, flock, box);
     if (ending.kind == Ending::Kind::Rests) ending.reach = 1.5 * stoppingRadius;
+    if (ending.kind == Ending::Kind::Diverges && seen.status == Status::Finished)
+      ending.floor = floorAhead(problem, ending, side);
     basins.ends[seen.start] = seen.points.back();
     frozen[seen.start] = static_cast<char>((seen.points[1] - seen.points.back()).norm() <= 1e-9 * side);
   });
+  recallThoseWithAGoal(endings, problem, box);
   const Anchors anchors(findCritical(problem, regionOf(endings, box, problem.dimension), budget), side);
   tbb::parallel_for(size_t{0}, starts.size(), [&](size_t at) { basins.fates[at] = anchors.fateOf(endings[at]); });
   basins.limits = anchors.limits();

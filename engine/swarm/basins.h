@@ -29,7 +29,7 @@ struct Basins {
 };
 
 /// A run has a limit if it rests, chatters or closes in at a critical set, or stands still elsewhere. It is undecided
-/// while it is on its way, and has diverged if it speeds away from the box.
+/// while it is on its way, and has diverged if it speeds away from the box with no lower minimum ahead.
 Basins basinsOf(const Flock& flock, const Problem& problem, const Box& box, std::span<const Vec> starts,
                 Budget& budget);
 

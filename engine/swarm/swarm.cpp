@@ -3,6 +3,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "engine/calculus/nearest.h"
 #include "engine/dynamics/flow/solve.h"
@@ -15,6 +16,9 @@ namespace crease {
 namespace {
 
 constexpr double startOperations = 1e9;
+constexpr double hurriedOperations = 2e6;
+/// In a hurry, no more runs are begun once so many have been cut short.
+constexpr int mostOverruns = 8;
 /// Lanes make a step this much cheaper.
 constexpr double laneDiscount = 40;
 
@@ -40,12 +44,15 @@ Trajectory flowFrom(const Vec& start, const RunRequest& request, Budget& budget)
 
 }  // namespace
 
-Flock::Flock(const Method& method, const RunRequest& request) : method_(method), request_(prepared(method, request)) {
+Flock::Flock(const Method& method, const RunRequest& request, Budget* hurry)
+    : method_(method), request_(prepared(method, request)), hurry_(hurry) {
   if (method.stepper != nullptr) stepper_ = method.stepper(request_);
 }
 
+double Flock::allowance() const { return hurry_ != nullptr ? hurriedOperations : startOperations; }
+
 Status Flock::follow(const Vec& start, std::uint64_t seed, std::span<const double> moments, std::span<Vec> points,
-                     Budget budget) const {
+                     Budget& budget) const {
   std::ranges::fill(points, start);
   try {
     if (!stepper_) {
@@ -78,17 +85,23 @@ double Flock::workPerStart(const Box& box) const {
   double work = 1000;
   for (const double share : {0.31, 0.62, 0.83}) {
     const Vec start = box.at(Vec(share, 1.1 - share, share / 2));
-    while (work < startOperations &&
-           follow(start, request_.seed, std::array{length()}, end, Budget(work)) == Status::CutShort)
-      work *= 2;
+    for (; work < allowance(); work *= 2) {
+      Budget budget(work);
+      follow(start, request_.seed, std::array{length()}, end, budget);
+      if (!budget.spent()) break;
+    }
   }
   return work;
 }
 
 void Flock::release(std::span<const Vec> starts, std::span<const double> moments, bool ownSeeds, const Budget& budget,
                     const std::function<void(const Sighting&)>& see) const {
+  std::atomic<int> overruns = 0;
   const auto alone = [&](int start, std::span<Vec> points) {
-    return follow(starts[start], request_.seed + (ownSeeds ? start : 0), moments, points, Budget(startOperations));
+    Budget own(hurry_ != nullptr && overruns >= mostOverruns ? 0 : allowance());
+    const Status status = follow(starts[start], request_.seed + (ownSeeds ? start : 0), moments, points, own);
+    if (own.spent()) ++overruns;
+    return status;
   };
   const int count = static_cast<int>(starts.size());
   if (count > 0 && LaneDescent::fits(method_, request_)) {
@@ -106,15 +119,16 @@ void Flock::release(std::span<const Vec> starts, std::span<const double> moments
         }
       }
     });
-    return;
+  } else {
+    tbb::parallel_for(tbb::blocked_range(0, count), [&](const auto& range) {
+      std::vector<Vec> points(moments.size());
+      for (int start = range.begin(); start < range.end(); ++start) {
+        Budget(budget).spend(0);
+        see({start, points, alone(start, points)});
+      }
+    });
   }
-  tbb::parallel_for(tbb::blocked_range(0, count), [&](const auto& range) {
-    std::vector<Vec> points(moments.size());
-    for (int start = range.begin(); start < range.end(); ++start) {
-      Budget(budget).spend(0);
-      see({start, points, alone(start, points)});
-    }
-  });
+  if (hurry_ != nullptr && overruns > 0) hurry_->spend(infinity);
 }
 
 std::vector<Vec> cellCentres(const Box& box, int count) {

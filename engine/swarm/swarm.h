@@ -19,7 +19,8 @@ struct Sighting {
 class Flock {
  public:
   /// The request's own start is not used. Throws InputError if the method cannot run with it.
-  Flock(const Method& method, const RunRequest& request);
+  /// A quick pass gives its budget as `hurry`. Long runs are then cut short, which uses that budget up.
+  Flock(const Method& method, const RunRequest& request, Budget* hurry = nullptr);
 
   /// The run's last moment: its steps, or the flow's time.
   [[nodiscard]] double length() const { return continuous() ? request_.time : request_.steps; }
@@ -36,11 +37,13 @@ class Flock {
 
  private:
   Status follow(const Vec& start, std::uint64_t seed, std::span<const double> moments, std::span<Vec> points,
-                Budget budget) const;
+                Budget& budget) const;
+  [[nodiscard]] double allowance() const;
 
   const Method& method_;
   RunRequest request_;
   std::shared_ptr<const Stepper> stepper_;
+  Budget* hurry_;
 };
 
 /// The centres of `count` cells along each axis of the box that is not flat, with the first axis varying fastest.

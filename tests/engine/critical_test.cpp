@@ -8,10 +8,12 @@
 #include "engine/dynamics/method.h"
 #include "engine/dynamics/stable_set.h"
 #include "engine/geometry/identification.h"
+#include "engine/geometry/judge.h"
 #include "engine/geometry/local_geometry.h"
 #include "engine/geometry/piece_text.h"
 #include "engine/geometry/pieces.h"
 #include "engine/geometry/tracing.h"
+#include "engine/problem/feasible.h"
 #include "tests/engine/support.h"
 
 using namespace crease;
@@ -144,6 +146,36 @@ class CriticalTest : public QObject {
     QCOMPARE(onCone("z+x/2"), "minimum (0, 0, 0)");
     QCOMPARE(onCone("z+2x"), "");
     QCOMPARE(summary("x^2+(y-3)^2", "abs(x)+abs(y)<=1"), "minimum (0, 1)");
+  }
+
+  void denseRootsAreNoCurve() {
+    const Critical critical = criticalOf("sin(1/x)+y^2", 2);
+    QVERIFY(critical.curves.empty() && !critical.points.empty() && !critical.complete);
+  }
+
+  void cuspsAndNarrowValleysAreOneCurve() {
+    for (const char* formula : {"|x^2-y^3|", "|y^2-x^5|", "|(x-y)^2-(x+y-0.3)^3|", "log(y^2+1e-7)"})
+      CHECK(summaryOf(criticalOf(formula, 2), 2) == "curve", "{}", formula);
+  }
+
+  void roundingBesideAFlatTipIsNoCriticalPoint() {
+    const auto problem = problemWith("norm(x^3*y^2, |y|-sin(x))", 2);
+    const Arrangement arrangement(*problem);
+    Budget budget;
+    const Judge judge{arrangement, cube(2), budget};
+    for (const double x : {0.004, 0.0145952298})
+      QVERIFY(judge(computedSite(Vec(x, std::sin(x), 0))) == Judge::Verdict::No);
+    QVERIFY(judge(Site::at(Vec::Zero())) == Judge::Verdict::Clarke);
+  }
+
+  void singularBoundariesAreSearchedOrAdmitted() {
+    const std::string distance = "(x-1)^2+(y-1)^2+(z-1)^2";
+    const Critical planes = criticalIn(*problemWith(distance, 3, "xyz = 0"), cube(3));
+    QVERIFY(planes.curves.empty());
+    QCOMPARE(planes.points.size(), 7U);
+    QVERIFY(planes.points.front().site.point.isZero(0));
+    QVERIFY(!criticalIn(*problemWith(distance, 3, "x^2 = y^2"), cube(3)).complete);
+    QCOMPARE(summaryOf(criticalIn(*problemWith("x^1.5", 1, "x >= 0"), cube(1)), 1), "minimum (0)");
   }
 
   void aSmallBudgetIsAdmitted() {

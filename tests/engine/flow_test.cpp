@@ -1,6 +1,7 @@
 #include "engine/calculus/nearest.h"
 #include "engine/dynamics/flow/energy.h"
 #include "engine/dynamics/flow/portrait.h"
+#include "engine/dynamics/flow/solve.h"
 #include "tests/engine/support.h"
 
 using namespace crease;
@@ -119,6 +120,45 @@ class FlowTest : public QObject {
   }
 
   // The valley lets go only within 0.01 of x = 5, and a step is nearly 8 long.
+  static void restsAfterAnyShortWay() { QCOMPARE(kindsOf(flowOf("|x-1|", "1.000000000001", 1, {})), "rest"); }
+
+  static void crossesEachKinkOfALongSum() {
+    // Between the roots k/1000, the speed is the share of those ahead less that of those behind.
+    constexpr int rows = 1001;
+    std::string table = "a\n";
+    double time = 0;
+    for (int k = 0; k < rows; ++k) table += fmt::format("{}e-3\n", k);
+    for (int k = 0; k <= rows / 2; ++k) time += 1e-3 * rows / (rows - 2 * k);
+    const auto problem = problemOf({.formula = "mean(|x-a|)", .data = {table}});
+    Budget budget(1e8);
+    const Trajectory flow = solveFlow(*problem, Site::at(Vec(-1e-3, 0, 0)), 10, {}, budget);
+    QCOMPARE(flow.events.size(), rows / 2U + 1);
+    QVERIFY(flow.events.back().kind == EventKind::Rest && std::abs(flow.events.back().time - time) < 1e-10);
+    QVERIFY(std::abs(flow.points.back().x() - 0.5) < 1e-14);
+  }
+
+  static void longSumsKeepTheEnergyIdentity() {
+    RandomFormulas random(1, 2);
+    std::string table = "a,b\n";
+    for (int row = 0; row < 210; ++row) {
+      const double a = random.real(-2, 2);
+      table += fmt::format("{},{}\n", a, a + random.real(0, 1));
+    }
+    for (const char* formula :
+         {"mean(|ax+y-b|)", "mean(|(ax+y)^2-b^2|) + norm(x,y)/9", "mean(huber(ax+y-b, 0.2)) + sin(x)/9"}) {
+      for (const char* set : {"", "x^2+y^2 <= 0.5"}) {
+        Statement statement{.formula = formula, .data = {table}};
+        if (*set != 0) statement.subjectTo = {set};
+        const auto problem = problemOf(statement);
+        Budget budget;
+        const AuditedFlow audit = auditFlow(*problem, Site::at(Vec(0.3, -0.1, 0)), 3, {}, budget);
+        const double drop = audit.flow.values.front() - problem->whole->value(audit.flow.points.back());
+        CHECK(audit.flow.times.back() == 3 && std::abs(audit.dissipated.back() - drop) < 1e-7 * drop, "{} {}: {} {} {}",
+              formula, set, audit.flow.note, drop, audit.dissipated.back());
+      }
+    }
+  }
+
   static void aBriefChanceToLeaveIsTaken() {
     for (const auto& [formula, start] : {std::pair("abs(y)-y(1.0001-(x-5)^2)/(1+(x-5)^2)^2-x", "0,0"),
                                          std::pair("abs(y)+abs(z)-1.01y exp(-1e4(x-5)^2)-x", "0,0,0"),

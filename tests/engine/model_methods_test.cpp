@@ -159,6 +159,20 @@ class ModelMethodsTest : public QObject {
     QCOMPARE(runOf("dca", {.formula = "abs(x)", .minus = "x^2"}, "1", 5).status, Status::Diverged);
   }
 
+  void dcaDoesNotRestWhereNoMinimumIsAttained() {
+    for (const char* start : {"1,1", "-70,0"}) {
+      for (const char* formula : {"exp(x) + y^2", "1 + softplus(x) + |y|"})
+        QVERIFY(runOf("dca", {.formula = formula, .minus = "0"}, start, 5).status == Status::Diverged);
+    }
+    QVERIFY(runOf("dca", {.formula = "exp(x)", .minus = "0", .subjectTo = {"x >= -3"}}, "1", 5).status ==
+            Status::Stationary);
+  }
+
+  void convexSubproblemsWithConesAreCertified() {
+    const Trajectory run = runOf("prox-linear", {"norm(xz-1, yz)"}, "1,1,0.5", 20);
+    QVERIFY(run.certified && run.values.back() < 1e-14);
+  }
+
   void dcaSaysWhatItsSubproblemIsLike() {
     const Trajectory many = runOf("dca", {.formula = "abs(x)+y^2", .minus = "abs(x-1)"}, "2,1", 5);
     QVERIFY(!many.unique && many.status == Status::Stationary);

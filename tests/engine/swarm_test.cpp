@@ -85,6 +85,27 @@ class SwarmTest : public QObject {
     QCOMPARE(cubic.shareOf(0), 0.5);
   }
 
+  void chatterDoesNotHideASlowApproach() {
+    const Basins wells = basinsFor({"|x^2-1| + y^2"}, "subgradient", 2000, 16, {{"step", "0.4/(k+1)"}}, 2);
+    QCOMPARE(wells.limits.size(), 2U);
+    QCOMPARE(wells.shareOf(0) + wells.shareOf(1), 1.0);
+  }
+
+  void aRunTowardsAFarMinimumHasNotDiverged() {
+    for (const char* formula : {"|x-10| + |y|", "|x-300| + |y-200|"})
+      QCOMPARE(basinsFor({formula}, "subgradient", 50, 6, {{"step", "0.1"}}).shareOf(Basins::undecided), 1.0);
+    QCOMPARE(basinsFor({"|y| - x"}, "subgradient", 50, 6, {{"step", "0.1"}}).shareOf(Basins::diverged), 1.0);
+  }
+
+  void aHurriedFlockAdmitsThatItCutRunsShort() {
+    for (const int steps : {10, 1'000'000}) {
+      Budget hurry(1);
+      const Flock flock(findMethod("adam"), {problemOf({"|x| + y^2"}), Vec(1, 1, 0), steps}, &hurry);
+      flock.release(cellCentres(square(1, 2), 4), std::array{flock.length()}, false, {}, [](const Sighting&) {});
+      QCOMPARE(hurry.spent(), steps > 10);
+    }
+  }
+
   void aRunOnItsWayIsUndecided() {
     QCOMPARE(basinsFor({"|x-1.5|"}, "subgradient", 50, 10, {{"step", "0.001"}}).shareOf(Basins::undecided), 1.0);
     QCOMPARE(basinsFor({"x"}, "flow", 50, 10).shareOf(Basins::diverged), 1.0);

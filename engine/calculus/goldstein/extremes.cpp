@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/convex/cone_search.h"
+#include "engine/convex/farthest.h"
 #include "engine/convex/hull.h"
 #include "engine/convex/min_norm.h"
 
@@ -14,15 +15,6 @@ constexpr int outlinePatience = 2;
 constexpr int fullPatience = 12;
 /// A solid outline takes thousands of directions, so each looks only at about this many of the samples on a face.
 constexpr size_t mostProspects = 48;
-
-const Vec& farthestOf(const std::vector<Vec>& points, const Vec& direction) {
-  const Vec* best = &points.front();
-  double record = -infinity;
-  for (const Vec& point : points) {
-    if (const double height = point.dot(direction); height > record) std::tie(record, best) = std::pair(height, &point);
-  }
-  return *best;
-}
 
 /// A point of a germ's Clarke set. If f or -f is regular it is the farthest in the direction, which spares tracing the
 /// set. That is so common at a cone that searches try it at their start, and go on with it if it holds there.

@@ -129,9 +129,10 @@ std::vector<int> argumentsOf(const Tape& tape, int slot, Rewriting rewriting) {
   return terms;
 }
 
-std::vector<bool> outerSlots(const Tape& tape, const std::vector<Curvature>& curvature, Rewriting rewriting) {
+std::vector<bool> outerSlots(const Tape& tape, const std::vector<int>& results, const std::vector<Curvature>& curvature,
+                             Rewriting rewriting) {
   std::vector<bool> outer(tape.size());
-  outer.back() = true;
+  for (const int slot : results) outer[slot] = true;
   for (int slot = tape.size() - 1; slot >= 0; --slot) {
     if (!outer[slot] || tape[slot].a < 0 || (curvature[slot].smooth && rewriting != Rewriting::None)) continue;
     for (const int argument : argumentsOf(tape, slot, rewriting)) outer[argument] = true;
@@ -142,7 +143,7 @@ std::vector<bool> outerSlots(const Tape& tape, const std::vector<Curvature>& cur
 std::string whyNotComposite(const Tape& tape) {
   const std::vector<Curvature> curvature = curvatures(tape, true);
   if (curvature.back().convex) return {};
-  const std::vector<bool> outer = outerSlots(tape, curvature, Rewriting::Inner);
+  const std::vector<bool> outer = outerSlots(tape, {tape.size() - 1}, curvature, Rewriting::Inner);
   for (int slot = 0; slot < tape.size(); ++slot) {
     if (outer[slot] && !curvature[slot].convex && !curvature[slot].concave) return faultOf(tape[slot].op);
   }

@@ -39,8 +39,9 @@ std::optional<Huber> asHuber(const Tape& tape, int slot);
 /// What a nonsmooth slot is a function of. That leaves out the tests of abs, max and min, and a cone's sum.
 std::vector<int> argumentsOf(const Tape& tape, int slot, Rewriting rewriting);
 
-/// The slots of the outer function and the smooth parts that it is applied to.
-std::vector<bool> outerSlots(const Tape& tape, const std::vector<Curvature>& curvature, Rewriting rewriting);
+/// The slots of the outer functions that give `results`, and the smooth parts that they are applied to.
+std::vector<bool> outerSlots(const Tape& tape, const std::vector<int>& results, const std::vector<Curvature>& curvature,
+                             Rewriting rewriting);
 
 /// Why the formula is not seen to be a convex function of smooth ones. Empty if it is.
 std::string whyNotComposite(const Tape& tape);

@@ -52,7 +52,7 @@ class Derivation {
         rewriting_(rewriting),
         box_(box),
         curvature_(curvatures(tape, true)),
-        outer_(outerSlots(tape, curvature_, rewriting)),
+        outer_(outerSlots(tape, {tape.size() - 1}, curvature_, rewriting)),
         slots_(tape.size()) {}
 
   ErrorBound run(int dimension, Budget& budget) {

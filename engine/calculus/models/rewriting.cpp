@@ -15,13 +15,16 @@ class Rewriter {
     evaluate(tape, {Rounded::typed(point[0]), Rounded::typed(point[1]), Rounded::typed(point[2])}, {}, values_);
   }
 
-  int run() {
-    const std::vector<Curvature> curvature = curvatures(tape_, true);
-    const std::vector<bool> outer = outerSlots(tape_, curvature, rewriting_);
+  std::vector<int> run(std::vector<int> slots) {
+    // A plain copy needs no curvatures.
+    const std::vector<Curvature> curvature =
+        rewriting_ == Rewriting::None ? std::vector<Curvature>(tape_.size()) : curvatures(tape_, true);
+    const std::vector<bool> outer = outerSlots(tape_, slots, curvature, rewriting_);
     for (int slot = 0; slot < tape_.size(); ++slot) {
       if (outer[slot]) images_[slot] = imageOf(slot, curvature[slot].smooth);
     }
-    return images_.back();
+    for (int& slot : slots) slot = images_[slot];
+    return slots;
   }
 
  private:
@@ -104,7 +107,11 @@ int affineNode(Graph& graph, Rounded value, const Vec& slope, const Vec& centre)
 }
 
 int rewrite(const Tape& tape, Rewriting rewriting, const Vec& point, Graph& graph) {
-  return Rewriter(tape, rewriting, point, graph).run();
+  return Rewriter(tape, rewriting, point, graph).run({tape.size() - 1}).front();
+}
+
+std::vector<int> copied(const Tape& tape, const std::vector<int>& slots, Graph& graph) {
+  return Rewriter(tape, Rewriting::None, Vec::Zero(), graph).run(slots);
 }
 
 }  // namespace crease::models

@@ -65,13 +65,16 @@ class Penalized {
   /// Pays for so many plain evaluations of f.
   void spend(double evaluations) {
     left_ -= evaluations * cost_;
-    budget_.spend(evaluations * cost_);
+    // Once the budget of the caller is used up, a brief polish is all that is left.
+    if (!budget_.spend(evaluations * cost_)) left_ = std::min(left_, 2e4 * cost_ - overdraft);
   }
   [[nodiscard]] double workLeft() const { return budget_.spent() ? 0 : left_; }
   /// Polishing may go on a little after the search has stopped, until this.
-  [[nodiscard]] bool overdrawn() const { return left_ < -5e7; }
+  [[nodiscard]] bool overdrawn() const { return left_ < -overdraft; }
 
  private:
+  static constexpr double overdraft = 5e7;
+
   double perLength_;
   double cost_;
   double left_ = 3e8;  ///< However large the caller's budget is, one proximal point must not hold up a slider.

@@ -3,86 +3,44 @@
 #include <Eigen/LU>
 #include <algorithm>
 #include <bit>
-#include <boost/container/flat_map.hpp>
 
-#include "engine/formula/graph.h"
+#include "engine/calculus/models/curvature.h"
+#include "engine/calculus/tape_of.h"
 #include "engine/problem/feasible.h"
 
 namespace crease::proximal {
 namespace {
 
 constexpr size_t mostCuts = 8;
-constexpr int notPolynomial = 100;
 
-/// What the rules of composition show of an expression. Each piece of a convex one is convex too, and lies below it.
-struct Form {
-  int degree = notPolynomial;
-  bool convex = false;
-  bool concave = false;
-};
+bool isQuadratic(const Tape& tape) { return tape.seams().empty() && tape.degreeOf(tape.size() - 1) <= 2; }
 
-class Forms {
- public:
-  explicit Forms(const Graph& graph) : graph_(graph) {}
-
-  Form of(int node) {
-    if (const auto known = known_.find(node); known != known_.end()) return known->second;
-    if (++visits_ > 2000) return {};
-    Form form = derive(graph_[node], node);
-    form.degree = std::min(form.degree, notPolynomial);
-    if (form.degree <= 1) form.convex = form.concave = true;
-    return known_[node] = form;
+/// Whether the function is convex, and each of its pieces is convex too and lies below it. The rules of composition
+/// show that unless a kink lies inside something that grows on both sides of zero, such as a square.
+bool boundedByItsPieces(const Tape& tape) {
+  const std::vector<models::Curvature> known = models::curvatures(tape, false);
+  for (int slot = 0; slot < tape.size(); ++slot) {
+    const Node& node = tape[slot];
+    if (node.a < 0 || (known[node.a].smooth && known[node.b].smooth)) continue;
+    const bool scales = tape[node.a].op == Op::Constant || tape[node.b].op == Op::Constant;
+    const std::array monotone{Op::Add, Op::Subtract, Op::Negate, Op::Divide, Op::Exp, Op::Max, Op::Min};
+    if (node.op == Op::Multiply ? !scales : std::ranges::count(monotone, node.op) == 0) return false;
   }
+  return known.back().convex;
+}
 
-  /// r if the node is N − r, and −r if it is r − N, where N is the Euclidean norm of affine terms.
-  /// Such a constraint has the same boundary as a quadratic one.
-  std::optional<double> signedRadius(int node) {
-    const Node& own = graph_[node];
-    if (own.op != Op::Subtract) return {};
-    for (const auto& [cone, radius, sign] : {std::tuple(own.a, own.b, 1), std::tuple(own.b, own.a, -1)}) {
-      if (graph_[cone].op == Op::Norm && graph_[cone].constant.value == 2 && graph_.isConstant(radius) &&
-          of(cone).convex)
-        return sign * graph_[radius].constant.value;
-    }
-    return {};
+/// r if the function is N − r, and −r if it is r − N, where N is the Euclidean norm of affine terms.
+/// Such a constraint has the same boundary as a quadratic one.
+std::optional<double> signedRadius(const Tape& tape) {
+  const Node& own = tape[tape.size() - 1];
+  if (own.op != Op::Subtract) return {};
+  for (const auto& [cone, radius, sign] : {std::tuple(own.a, own.b, 1), std::tuple(own.b, own.a, -1)}) {
+    const bool round = tape[cone].op == Op::Norm && tape[cone].constant.value == 2 && tape[radius].op == Op::Constant;
+    if (round && tape.seamsOf(cone).size() == tape.seams().size() && std::ranges::all_of(tape.seams(), &Seam::straight))
+      return sign * tape[radius].constant.value;
   }
-
- private:
-  [[nodiscard]] Form scaled(Form form, int constant) const {
-    if (graph_[constant].constant.value < 0) std::swap(form.convex, form.concave);
-    return form;
-  }
-
-  Form derive(const Node& node, int index) {
-    if (node.a < 0) return {node.op == Op::Input ? 1 : 0};
-    const Form a = of(node.a);
-    const Form b = of(node.b);
-    const Node& inner = graph_[node.a];
-    switch (node.op) {
-      case Op::Add: return {std::max(a.degree, b.degree), a.convex && b.convex, a.concave && b.concave};
-      case Op::Subtract: return {std::max(a.degree, b.degree), a.convex && b.concave, a.concave && b.convex};
-      case Op::Negate: return {a.degree, a.concave, a.convex};
-      case Op::Divide: return graph_.isConstant(node.b) ? scaled(a, node.b) : Form();
-      case Op::Multiply:
-        return graph_.isConstant(node.a)   ? scaled(b, node.a)
-               : graph_.isConstant(node.b) ? scaled(a, node.b)
-                                           : Form{a.degree + b.degree};
-      case Op::Square: return {2 * a.degree, a.degree <= 1 || (inner.op == Op::Square && a.convex)};
-      case Op::Exp: return {notPolynomial, a.convex};
-      case Op::Abs:
-      case Op::Max: return {notPolynomial, a.convex && b.convex};
-      case Op::Min: return {notPolynomial, false, a.concave && b.concave};
-      case Op::Norm:
-        return {notPolynomial,
-                std::ranges::all_of(graph_.termsOf(index), [&](int term) { return of(term).degree <= 1; })};
-      default: return {};
-    }
-  }
-
-  const Graph& graph_;
-  boost::container::flat_map<int, Form> known_;
-  int visits_ = 0;
-};
+  return {};
+}
 
 /// One smooth piece of a constraint, linearized at the iterate and scaled to a unit normal.
 struct Cut {
@@ -128,8 +86,7 @@ std::optional<Vec> stepWith(unsigned tight, std::vector<Cut>& cuts, const Mat& i
 
 class Projector {
  public:
-  Projector(const Problem& problem, const Vec& point)
-      : problem_(problem), forms_(*problem.graph), point_(point), at_(point) {}
+  Projector(const Problem& problem, const Vec& point) : problem_(problem), point_(point), at_(point) {}
 
   std::optional<Vec> run(Budget& budget) {
     for (int iteration = 0; iteration < 40; ++iteration) {
@@ -205,14 +162,13 @@ class Projector {
   bool proved() {
     Mat least = Mat::Identity();  // A lower bound on the Lagrangian's Hessian, everywhere.
     for (const Cut& cut : cuts_) {
-      const int node = cut.constraint->function.node;
+      const Tape* tape = tapeOf(*cut.constraint->function);
       if (cut.multiplier == 0) continue;
-      if (node < 0) return false;
-      const Form form = forms_.of(node);
-      if (form.degree <= 2) {
+      if (tape == nullptr) return false;
+      if (isQuadratic(*tape)) {
         least += curvatureOf(cut);
-      } else if (cut.multiplier < 0 || !form.convex) {
-        const std::optional<double> radius = forms_.signedRadius(node);
+      } else if (cut.multiplier < 0 || !boundedByItsPieces(*tape)) {
+        const std::optional<double> radius = signedRadius(*tape);
         if (!radius) return false;
         least += curvatureOf(cut) + cut.multiplier * cut.slope / *radius * cut.normal * cut.normal.transpose();
       }
@@ -221,7 +177,7 @@ class Projector {
   }
 
   const Problem& problem_;
-  Forms forms_;
+
   Vec point_;
   Vec at_;
   std::vector<Cut> cuts_;

@@ -78,7 +78,8 @@ class FaultFinder {
       budget_.spend(3000.0 * static_cast<double>(clarke.vertices.size()));
       return !backpropagatesSubgradient(local.first, reluSlope_, clarke);
     } catch (const DomainError&) {
-      return false;  // There is no Clarke set to be outside of.
+      budget_.spend(1e4);  // A refusal is dear.
+      return false;        // There is no Clarke set to be outside of.
     }
   }
 

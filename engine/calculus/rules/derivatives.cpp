@@ -1,6 +1,6 @@
 #include "engine/calculus/rules/derivatives.h"
 
-#include "engine/calculus/rules/minkowski.h"
+#include "engine/convex/farthest.h"
 
 namespace crease {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/convex/farthest.h"
 #include "engine/convex/hull.h"
 #include "engine/convex/min_norm.h"
 #include "engine/convex/outline.h"
@@ -32,10 +33,6 @@ double reachOf(std::span<const Vec> points) {
   double reach = 0;
   for (const Vec& point : points) reach = std::max(reach, point.stableNorm());
   return reach;
-}
-
-const Vec& farthestOf(std::span<const Vec> points, const Vec& direction) {
-  return *std::ranges::max_element(points, {}, [&](const Vec& point) { return point.dot(direction); });
 }
 
 Subdifferential minkowskiSum(std::span<const Subdifferential> sets, int dimension, Budget& budget) {

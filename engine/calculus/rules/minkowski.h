@@ -11,9 +11,6 @@ namespace crease {
 /// The length of the longest of the points.
 double reachOf(std::span<const Vec> points);
 
-/// One of the points that is farthest in a direction.
-const Vec& farthestOf(std::span<const Vec> points, const Vec& direction);
-
 /// The set of all sums of one point from each set. With a curved set or very many vertices it is traced to 0.1%.
 Subdifferential minkowskiSum(std::span<const Subdifferential> sets, int dimension, Budget& budget);
 

@@ -12,9 +12,10 @@ constexpr size_t mostPoints = 1000000;
 
 }  // namespace
 
-Integrator::Integrator(const Regime& regime, const Site& site, double endTime, const FlowPlan& plan, Trajectory& run,
-                       Budget& budget)
+Integrator::Integrator(const Regime& regime, const Patch& patch, const Site& site, double endTime, const FlowPlan& plan,
+                       Trajectory& run, Budget& budget)
     : regime_(regime),
+      patch_(patch),
       field_([&regime](const Vec& point) { return regime.velocity(point); }),
       grip_(regime),
       start_(site),
@@ -52,7 +53,8 @@ std::optional<Site> Integrator::run(double shortest) {
     clearance_ = tip.clearance;
     if (std::optional<Site> site = reachTip(tip)) return site;
 
-    duration = std::min({duration, endTime_ / plan_.fewestSteps, plan_.longestStep / now_.velocity.norm(),
+    const double longest = std::min(plan_.longestStep, patch_.roomAt(now_.site.point) / 2);
+    duration = std::min({duration, endTime_ / plan_.fewestSteps, longest / now_.velocity.norm(),
                          std::max(0.7 * tip.time, 1e-11 * elapsed_)});
     if (duration > 0.999 * remaining()) duration = remaining();
     if (elapsed_ + duration == elapsed_) return stall();
@@ -70,6 +72,10 @@ std::optional<Site> Integrator::run(double shortest) {
     if (run_.checkDivergence() || (plan_.enough && plan_.enough(now_.site.point, regime_))) return {};
     // A kink can fade in from nothing, as in x|y| at the origin.
     if (leg_.firstJumps.size() < regime_.held().size() && steps_ < 20) leg_.firstJumps = regime_.jumps(now_.site);
+    if (!patch_.serves(now_.site.point) && remaining() > 0) {
+      leg_.lastJumps = regime_.jumps(now_.site);
+      return now_.site;
+    }
     noticeStiffness(trial.duration);
   }
   return {};

@@ -6,16 +6,17 @@
 #include "engine/dynamics/flow/legs.h"
 #include "engine/dynamics/flow/plan.h"
 #include "engine/dynamics/flow/radau.h"
+#include "engine/dynamics/flow/vicinity.h"
 #include "engine/dynamics/flow/watch.h"
 
 namespace crease {
 
-/// Integrates one regime up to its first event, adding its points to a trajectory.
+/// Integrates one regime up to its first event or the rim of its patch, adding its points to a trajectory.
 class Integrator {
  public:
   /// `run` ends at the site, and goes on until `endTime`.
-  Integrator(const Regime& regime, const Site& site, double endTime, const FlowPlan& plan, Trajectory& run,
-             Budget& budget);
+  Integrator(const Regime& regime, const Patch& patch, const Site& site, double endTime, const FlowPlan& plan,
+             Trajectory& run, Budget& budget);
 
   /// Where the next regime starts, or nothing if the run is over. No event is taken before `shortest` has passed.
   std::optional<Site> run(double shortest);
@@ -48,6 +49,7 @@ class Integrator {
   std::optional<Site> stall();
 
   const Regime& regime_;
+  const Patch& patch_;
   VectorField field_;
   Grip grip_;
   Site start_;

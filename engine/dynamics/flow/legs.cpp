@@ -34,6 +34,8 @@ std::vector<Event> eventsOf(const std::vector<Leg>& legs, double duration) {
           settling ? duration * leg.firstVelocity.norm() : std::max(largest(leg.point), largest(legs.front().point));
       if (leg.length <= 1e-10 * scale || (leg.passesTip && (before == nullptr || leg.length <= 1e-2 * scale))) continue;
     }
+    // However near the start is to where it rests, it arrives there.
+    if (before == nullptr && leg.time > 0 && leg.firstVelocity.isZero(0)) before = &legs[at - 1];
     if (const std::optional<EventKind> kind = before != nullptr ? change(*before, leg) : std::nullopt) {
       events.push_back({*kind, leg.time, leg.point});
     }

@@ -1,5 +1,6 @@
 #include "engine/dynamics/flow/regime.h"
 
+#include <Eigen/Geometry>
 #include <algorithm>
 #include <numbers>
 
@@ -76,7 +77,15 @@ void Regime::findSides(const Site& site, Germ& germ, const Normals& normals) {
 Vec Regime::velocity(const Vec& point) const {
   objective_.evaluate(point, floor_, jets_);
   if (std::isnan(jets_.back().value)) return Vec::Constant(undefined);
-  return -Normals(jets_, held_).tangential(gradientOf(jets_.back()));
+  const Vec downhill = -gradientOf(jets_.back());
+  if (held_.empty()) return downhill;
+  if (held_.size() == 1) {
+    // One kink is the common case, and needs no square root.
+    const Vec normal = gradientOf(jets_[held_.front()]);
+    const double squared = normal.squaredNorm();
+    if (squared > 1e-30 && squared < 1e30) return normal.cross(downhill.cross(normal)) / squared;
+  }
+  return Normals(jets_, held_).tangential(downhill);
 }
 
 std::optional<Site> Regime::settle(const Vec& point) const {

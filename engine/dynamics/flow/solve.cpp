@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/basics/text.h"
+#include "engine/calculus/continuation.h"
 #include "engine/dynamics/flow/forks.h"
 #include "engine/dynamics/flow/integrator.h"
 #include "engine/dynamics/flow/walls.h"
@@ -20,13 +21,14 @@ class Solver {
 
   /// Follows one regime, and returns where the next starts.
   std::optional<Site> advance(const Site& site) {
-    const Objective& objective = walls_.around(site);
+    const Patch& patch = vicinity_.around(walls_.around(site), site.point);
+    const Objective& objective = *patch.objective;
     const std::unique_ptr<Germ> germ = objective.germAt(site);
     const auto [way, lasts] = chooser_.choose(*germ);
     const Regime regime(objective, site, *germ, way);
-    budget_.spend(300 * objective.cost());
+    budget_.spend(300 * objective.cost() + vicinity_.takeWork());
     const double until = std::min(time_, flow_.times.back() + lasts);
-    Integrator integrator(regime, site, until, plan_, flow_, budget_);
+    Integrator integrator(regime, patch, site, until, plan_, flow_, budget_);
     legs_.push_back(integrator.leg());
     if (way.velocity.isZero(0)) return rest(site, way, until);
 
@@ -82,6 +84,7 @@ class Solver {
   }
 
   Walls walls_;
+  Vicinity vicinity_;
   Chooser chooser_;
   double time_;
   const FlowPlan& plan_;

@@ -8,10 +8,6 @@
 
 namespace crease {
 
-/// The same problem on X, with |u|^p for each u^p whose base a constraint keeps from being negative. So `x^1.5` over
-/// `x >= 0` has a slope on both sides of its wall.
-Problem continuedBeyondX(Problem problem);
-
 /// Turns the flow over X into a flow with no constraints.
 ///
 /// The subdifferential of f + Σ K max(g, 0), with K |g| for an equality, is ∂f + N_X with the cone cut off at

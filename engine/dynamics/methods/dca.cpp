@@ -62,6 +62,12 @@ class Dca final : public StepperOf<Dca> {
       phase.dots(Role::Model, {*p}, "p").function = model.function;
     });
     if (!p) return step.stop(Status::Diverged, fmt::format("At k = {} the subproblem has no lower bound.", step.k));
+    if (model.convex && fallsBeyond(*model.function, *p, *p - step.x)) {
+      return step.stop(
+          Status::Diverged,
+          fmt::format("At k = {} the subproblem falls as far as it was followed, so it appears to have no minimizer.",
+                      step.k));
+    }
     if (hasOtherMinimizers(step, model, *p))
       step.noteChoice(fmt::format("At k = {} the subproblem has many minimizers, and a near one is taken.", step.k));
     if (largest(*p - step.x) <= 8 * Rounded::unit * largest(step.x))
@@ -104,6 +110,19 @@ class Dca final : public StepperOf<Dca> {
     }
     step.noteDoubt(fmt::format("At k = {} the subproblem did not settle: it may have no minimizer.", step.k));
     return point;
+  }
+
+  /// A convex function that still falls well beyond p is not least at p. Its slope shows that where its values cannot,
+  /// as for 1 + exp(x).
+  [[nodiscard]] bool fallsBeyond(const Objective& model, const Vec& p, const Vec& move) const {
+    std::vector<Vec> ways{move.stableNormalized()};
+    for (int axis = 0; axis < problem_->dimension; ++axis) ways.insert(ways.end(), {Vec::Unit(axis), -Vec::Unit(axis)});
+    return std::ranges::any_of(ways, [&](const Vec& way) {
+      const Vec beyond = p + std::max(scales_.length, 1e-3 * largest(p)) * way;
+      if (!isFeasible(problem_->constraints, beyond) || !std::isfinite(model.value(beyond))) return false;
+      const Vec slope = model.germAt(Site::at(beyond))->toward({{way}}).gradient;
+      return slope.dot(way) < -1e-6 * slope.cwiseAbs().dot(way.cwiseAbs());
+    });
   }
 
   /// Whether a point beside p, on either side, leads to another that is as low.

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/dynamics/oracle.h"
+#include "engine/dynamics/first_order.h"
 #include "engine/dynamics/scales.h"
 
 namespace crease {
@@ -135,15 +135,7 @@ std::optional<Vec> takeMinimizer(Step& step, const Proximal& prox) {
     step.stop(Status::Diverged, fmt::format("There is no proximal point at k = {}: {}", step.k, prox.note));
     return {};
   }
-  if (!prox.certified) {
-    step.charge(0, 0);
-    step.noteDoubt(fmt::format("The step at k = {} is the first that is not certified. {}", step.k, prox.note));
-  }
-  if (prox.points.size() > 1) {
-    step.noteChoice(fmt::format(
-        "At k = {} there are several proximal points, and the lexicographically largest is taken.", step.k));
-  }
-  return prox.points.back();
+  return chosenMinimizer(step, prox);
 }
 
 Box modelRegion(const Box& box, const Vec& x, const Vec& target, int dimension) {

@@ -1,0 +1,143 @@
+#include "engine/dynamics/flow/vicinity.h"
+
+#include <algorithm>
+
+#include <optional>
+#include "engine/calculus/formula_objective.h"
+#include "engine/calculus/models/rewriting.h"
+#include "engine/calculus/tape_of.h"
+#include "engine/tape/bounds.h"
+
+namespace crease {
+namespace {
+
+constexpr size_t fewestSeams = 200;
+
+struct Term {
+  int slot;
+  Rounded weight;
+};
+
+/// The tape's function as a weighted sum.
+std::vector<Term> termsOf(const Tape& tape) {
+  std::vector<std::optional<Rounded>> weights(tape.size());
+  weights.back() = Rounded(1);
+  const auto add = [&](int slot, Rounded weight) { weights[slot] = weights[slot].value_or(Rounded()) + weight; };
+  const auto constant = [&](int slot) { return tape[slot].op == Op::Constant && tape[slot].constant.value != 0; };
+  std::vector<Term> terms;
+  for (int slot = tape.size() - 1; slot >= 0; --slot) {
+    if (!weights[slot]) continue;
+    const Rounded weight = weights[slot].value_or(Rounded());
+    const Node& node = tape[slot];
+    if (node.op == Op::Add || node.op == Op::Subtract) {
+      add(node.a, weight);
+      add(node.b, node.op == Op::Add ? weight : -weight);
+    } else if (node.op == Op::Negate) {
+      add(node.a, -weight);
+    } else if (node.op == Op::Multiply && constant(node.a)) {
+      add(node.b, weight * tape[node.a].constant);
+    } else if ((node.op == Op::Multiply || node.op == Op::Divide) && constant(node.b)) {
+      add(node.a, compute(node.op, weight, tape[node.b].constant, 0));
+    } else {
+      terms.push_back({slot, weight});
+    }
+  }
+  return terms;
+}
+
+/// A ball that reaches ahead of the point, and that some dozens of kinks meet.
+Patch ballAt(const Objective& whole, const Vec& point) {
+  std::vector<Jet> jets;
+  whole.evaluate(point, {}, jets);
+  std::vector<double> distances;
+  for (const Seam& seam : whole.seams()) {
+    const double distance = std::abs(jets[seam.function].value) / gradientOf(jets[seam.function]).norm();
+    if (distance > 1e-6 * largest(point) && distance < infinity) distances.push_back(distance);
+  }
+  const auto count = static_cast<ptrdiff_t>(8 + std::sqrt(whole.seams().size()) / 3);
+  if (std::ssize(distances) <= count) return {&whole};
+  std::ranges::nth_element(distances, distances.begin() + count);
+  const Vec ahead = -0.6 * distances[count] * gradientOf(jets.back()).stableNormalized();
+  return {&whole, ahead.allFinite() ? Vec(point + ahead) : point, distances[count]};
+}
+
+/// Which slots are one polynomial of degree at most two throughout the box.
+std::vector<bool> plainSlots(const Tape& tape, const Box& box) {
+  thread_local std::vector<Dual<Interval>> bounds;
+  boundSlots(tape, box, {}, bounds);
+  std::vector<bool> plain(tape.size(), true);
+  for (int slot = 0; slot < tape.size(); ++slot) {
+    const Node& node = tape[slot];
+    if (node.a < 0) continue;
+    const bool decided =
+        !isSwitch(node.op) || !(bounds[node.test].value.contains(0) || bounds[node.test].value.partial);
+    plain[slot] = decided && node.op != Op::Norm && tape.degreeOf(slot) <= 2 && !bounds[slot].value.partial &&
+                  plain[node.a] && plain[node.b];
+  }
+  return plain;
+}
+
+/// The sum of plain terms, as its Taylor polynomial. Its coefficients keep their rounding, so that slopes still cancel.
+int quadraticOf(const Tape& tape, const std::vector<Term>& terms, const Vec& centre, Graph& graph) {
+  thread_local std::vector<Dual<Rounded>> first;
+  thread_local std::vector<Dual<Jet>> second;
+  const bool bends = std::ranges::any_of(terms, [&](const Term& term) { return tape.degreeOf(term.slot) == 2; });
+  evaluate(tape, differentiable<Rounded>({Rounded(centre[0]), Rounded(centre[1]), Rounded(centre[2])}), {}, first);
+  if (bends) evaluate(tape, differentiable(differentiable(inputsAt(centre))), {}, second);
+  const auto total = [&](const auto& part) {
+    Rounded sum;
+    for (const Term& term : terms) sum = sum + term.weight * part(term.slot);
+    return graph.constant(sum);
+  };
+  const auto plus = [&](int sum, int factor, int axis) {
+    if (graph.is(factor, 0)) return sum;
+    const int offset = graph.binary(Op::Subtract, graph.input(axis), graph.constant(Rounded(centre[axis])));
+    return graph.binary(Op::Add, sum, graph.binary(Op::Multiply, factor, offset));
+  };
+  int value = total([&](int slot) { return first[slot].value; });
+  for (int i = 0; i < maxDimension; ++i) {
+    int slope = total([&](int slot) { return first[slot].slope[i]; });
+    for (int j = 0; j < maxDimension && bends; ++j)
+      slope = plus(slope, total([&](int slot) { return Rounded::typed(second[slot].slope[i].slope[j] / 2); }), j);
+    value = plus(value, slope, i);
+  }
+  return value;
+}
+
+/// Null if most terms would be left as they are.
+std::shared_ptr<const Objective> foldedIn(const Tape& tape, const Patch& ball, int dimension) {
+  Vec margin = Vec::Zero();
+  margin.head(dimension).setConstant(ball.radius);
+  const std::vector<bool> plain = plainSlots(tape, Box{ball.centre, ball.centre}.grown(margin));
+  std::vector<Term> folded;
+  std::vector<Term> kept;
+  for (const Term& term : termsOf(tape)) (plain[term.slot] ? folded : kept).push_back(term);
+  if (folded.size() < std::max(kept.size(), fewestSeams / 8)) return nullptr;
+
+  Graph graph;
+  std::vector<int> nodes(kept.size());
+  std::ranges::transform(kept, nodes.begin(), &Term::slot);
+  nodes = models::copied(tape, nodes, graph);
+  int sum = graph.constant(0);
+  for (size_t at = 0; at < kept.size(); ++at)
+    sum = graph.binary(Op::Add, sum, graph.binary(Op::Multiply, graph.constant(kept[at].weight), nodes[at]));
+  const int rest = quadraticOf(tape, folded, ball.centre, graph);
+  const int root = graph.binary(Op::Add, sum, rest);
+  return compile(graph, root, dimension);
+}
+
+}  // namespace
+
+const Patch& Vicinity::around(const Objective& whole, const Vec& point) {
+  if (std::exchange(whole_, &whole) == &whole && patch_.objective != &whole && patch_.serves(point)) return patch_;
+  const Tape* tape = tapeOf(whole);
+  patch_ = {&whole};
+  if (tape == nullptr || whole.seams().size() < fewestSeams) return patch_;
+  work_ += 50 * whole.cost();
+  const Patch ball = ballAt(whole, point);
+  folded_ = ball.radius < infinity ? foldedIn(*tape, ball, whole.dimension()) : nullptr;
+  if (folded_) patch_ = {folded_.get(), ball.centre, ball.radius};
+  return patch_;
+}
+
+}  // namespace crease
