@@ -23,9 +23,13 @@ bool keptNonnegative(const Problem& problem, Graph& graph, int u) {
 Problem continuedBeyondX(Problem problem) {
   if (problem.constraints.empty() || !problem.graph || problem.whole.node < 0) return problem;
   const Graph& old = *problem.graph;
-  const std::vector<bool> needed = old.neededBy({problem.whole.node});
+  std::vector<Part*> parts{&problem.whole, &problem.loss, &problem.positive, &problem.minus, &problem.plus};
+  std::erase_if(parts, [](const Part* part) { return part->node < 0; });
+  std::vector<int> results(parts.size());
+  std::ranges::transform(parts, results.begin(), &Part::node);
+  const std::vector<bool> needed = old.neededBy(results);
   std::shared_ptr<Graph> graph;
-  std::vector<int> nodes(problem.whole.node + 1);
+  std::vector<int> nodes(std::ranges::max(results) + 1);
   for (int at = 0; at < std::ssize(nodes); ++at) {
     const Node& node = old[at];
     nodes[at] = at;
@@ -42,8 +46,11 @@ Problem continuedBeyondX(Problem problem) {
       nodes[at] = graph->binary(node.op, a, b);
     }
   }
-  if (nodes.back() == problem.whole.node) return problem;
-  problem.whole = {compile(*graph, nodes.back(), problem.dimension), nodes.back()};
+  if (!graph) return problem;
+  for (Part* part : parts) {
+    if (const int node = nodes[part->node]; node != part->node)
+      *part = {compile(*graph, node, problem.dimension), node};
+  }
   problem.graph = std::move(graph);
   return problem;
 }

@@ -100,7 +100,8 @@ Proximal proximalMap(const Objective& objective, const Vec& point, double lambda
   Minimizers minimizers(problem);
   minimizers.offer(point);
   Search search(problem, minimizers);
-  const bool solved = solvedAtCone(objective, problem, minimizers);
+  const ConvexProof proof{objective, constraints, problem, minimizers};
+  const bool solved = proof.holdsAtOnce();
   const Reach reach = solved ? Reach() : searchOutwards(problem, search, minimizers);
   if (reach.witness) return {-infinity, {}, {}, true, false, *reach.witness};
   if (minimizers.all().empty() && !constraints.empty())
@@ -113,7 +114,7 @@ Proximal proximalMap(const Objective& objective, const Vec& point, double lambda
 
   if (minimizers.all().front().flat) polish(problem, point, {point, point}, minimizers);
   Proximal result{infinity, {}, {}, false, false, solved ? "" : doubtAbout(reach, search, minimizers)};
-  if (!result.note.empty() && provedByConvexity(objective, problem, minimizers)) result.note.clear();
+  if (!result.note.empty() && proof.holds()) result.note.clear();
   result.certified = result.note.empty();
   result.value = std::ranges::min(minimizers.all(), {}, [](const Candidate& a) { return a.value.error; }).value.value;
   for (const Candidate& candidate : minimizers.all()) result.points.push_back(candidate.point);

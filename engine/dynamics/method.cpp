@@ -6,6 +6,7 @@
 
 #include "engine/basics/errors.h"
 #include "engine/basics/limits.h"
+#include "engine/calculus/continuation.h"
 #include "engine/calculus/envelope.h"
 #include "engine/dynamics/schedule.h"
 #include "engine/dynamics/walker.h"
@@ -85,6 +86,8 @@ RunRequest prepared(const Method& method, RunRequest request) {
   if (!method.continuous && (request.steps < 0 || request.steps > limits::steps)) {
     throw InputError(fmt::format("The number of steps must be between 0 and the limit of {}.", limits::steps));
   }
+  if (!request.problem->constraints.empty())
+    request.problem = std::make_shared<const Problem>(continuedBeyondX(*request.problem));
   request.settings = settingsOf(method, request);
   if (const double lambda = nonnegativeSetting(request, "envelope"); lambda > 0) {
     Problem envelope = envelopeProblem(*request.problem, lambda);

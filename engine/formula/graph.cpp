@@ -125,6 +125,9 @@ int Graph::realPower(int base, Rounded exponent) {
     const int root = norm(terms);
     if (nodes_[root].op != Op::Sqrt) return power(root, constant(exponent * Rounded(2)));
   }
+  if (const auto [size, order] = asPower(*this, base);
+      size != base && (nodes_[size].op == Op::Abs || nodes_[size].op == Op::Norm))
+    return power(size, constant(order * exponent));
   if (exponent.value == 0.5) return unary(Op::Sqrt, base);
   return add({.op = Op::Power, .a = base, .b = base, .constant = exponent});
 }

@@ -214,8 +214,9 @@ std::vector<int> completedSquares(Graph& graph, int node) {
   return terms;
 }
 
-/// The node as a base and a constant exponent, looking through the products that whole powers become.
-std::pair<int, Rounded> asPower(const Graph& graph, int at, int depth = 0) {
+}  // namespace
+
+std::pair<int, Rounded> asPower(const Graph& graph, int at, int depth) {
   const Node& node = graph[at];
   if (node.op == Op::Power) return {node.a, node.constant};
   if (depth > 16 || (node.op != Op::Square && node.op != Op::Multiply)) return {at, Rounded(1)};
@@ -223,8 +224,6 @@ std::pair<int, Rounded> asPower(const Graph& graph, int at, int depth = 0) {
   if (node.op == Op::Square) return {base, Rounded(2) * exponent};
   return base == node.a ? std::pair(base, exponent + Rounded(1)) : std::pair(at, Rounded(1));
 }
-
-}  // namespace
 
 std::vector<int> asSumOfPowers(Graph& graph, int node, Rounded p) {
   std::vector<int> terms;

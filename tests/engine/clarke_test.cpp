@@ -120,13 +120,14 @@ class ClarkeTest : public QObject {
   }
 
   static void rootsOfHiddenSquaresAreLipschitz() {
-    const std::array<std::pair<const char*, const char*>, 7> spellings{
+    const std::array<std::pair<const char*, const char*>, 8> spellings{
         {{"sqrt(max(x^2, y^2))", "max(|x|, |y|)"},
          {"min(x^2, 4y^2, 1)^0.5", "min(|x|, 2|y|, 1)"},
          {"sqrt(1 - cos(x))", "sqrt(2)|sin(x/2)|"},
          {"sqrt(2 + 2cos(y + pi))", "2|sin(y/2)|"},
          {"sqrt(1 - sin(x + pi/2)^2)", "|sin(x)|"},
          {"sqrt(1 + sin(x - pi/2) + y^2)", "norm(sqrt(2)sin(x/2), y)"},
+         {"sqrt(|x|^3)", "|x|^1.5"},
          {"sqrt(cosh(x) - 1)", "sqrt(2)|sinh(x/2)|"}}};
     for (const auto& [hidden, plain] : spellings) {
       for (const Vec& point : {Vec(0, 0, 0), Vec(0.7, -0.2, 0), Vec(-4, 5, 0)}) {

@@ -168,6 +168,13 @@ class ModelMethodsTest : public QObject {
             Status::Stationary);
   }
 
+  void methodsKeepToAWallBeyondWhichFIsUndefined() {
+    for (const char* method : {"subgradient", "prox-point", "prox-gradient", "adam"}) {
+      const Trajectory run = runOf(method, {.formula = "x^1.5 + x + y^2", .subjectTo = {"x >= 0"}}, "0.1,1", 50);
+      CHECK(run.status == Status::Finished && run.points.back().x() == 0, "{}: {}", method, run.note);
+    }
+  }
+
   void convexSubproblemsWithConesAreCertified() {
     const Trajectory run = runOf("prox-linear", {"norm(xz-1, yz)"}, "1,1,0.5", 20);
     QVERIFY(run.certified && run.values.back() < 1e-14);

@@ -6,46 +6,67 @@
 #include "engine/calculus/proximal/polish.h"
 #include "engine/calculus/tape_of.h"
 #include "engine/convex/min_norm.h"
+#include "engine/problem/feasible.h"
 
 namespace crease::proximal {
 namespace {
 
-bool isConvex(const Objective& function) {
+models::Curvature curvatureOf(const Objective& function) {
   const Tape* tape = tapeOf(function);
-  return tape != nullptr && models::curvatures(*tape, false).back().convex;
+  return tape != nullptr ? models::curvatures(*tape, false).back() : models::Curvature();
 }
 
-/// The minimizer is within λ dist(0, ∂φ) of any point.
-bool atMinimizer(const Objective& function, Penalized& problem, const Minimizers& minimizers) {
-  if (minimizers.all().size() != 1 || minimizers.all().front().held == Candidate::unpolished) return false;
-  const Vec& point = minimizers.all().front().point;
-  const double length = problem.lengthAt(point);
-  const Vec pull = (point - problem.point) / problem.lambda;
+bool troublesIntervals(const Objective& function) {
+  const Tape* tape = tapeOf(function);
+  for (int slot = 0; tape != nullptr && slot < tape->size(); ++slot) {
+    if ((*tape)[slot].op == Op::Norm || (*tape)[slot].op == Op::Power) return true;
+  }
+  return false;
+}
+
+/// The normals of the tight constraints that are convex. Leaving the others out only makes X larger.
+NormalCone convexNormals(std::span<const Constraint> constraints, const Site& site) {
+  std::vector<Constraint> convex;
+  for (const Constraint& constraint : constraints) {
+    const models::Curvature curvature = curvatureOf(*constraint.function);
+    if (constraint.equality ? curvature.affine() : curvature.convex) convex.push_back(constraint);
+  }
+  return normalCone(convex, site);
+}
+
+}  // namespace
+
+bool ConvexProof::holds() const {
+  const std::vector<Candidate>& best = minimizers.all();
+  if (best.size() != 1 || best.front().held == Candidate::unpolished || !curvatureOf(function).convex) return false;
+  const double length = problem.lengthAt(best.front().point);
+  const Site site{best.front().point, 1e-14 * length * problem.axes()};
+  const Vec pull = (site.point - problem.point) / problem.lambda;
+  // The minimizer is within λ dist(0, ∂φ) of any point.
+  const auto negligible = [&](const Vec& slope) { return problem.lambda * largest(slope) <= 1e-10 * length; };
   problem.spend(300);
   try {
-    const std::unique_ptr<Germ> germ = function.germAt({point, 1e-14 * length * problem.axes()});
+    const std::unique_ptr<Germ> germ = function.germAt(site);
     const auto support = [&](const Vec& direction) -> Vec { return germ->toward({{direction}}).gradient + pull; };
-    return problem.lambda * largest(minNorm(support).point) <= 1e-10 * length;
+    if (negligible(minNorm(support).point)) return true;
+    const NormalCone cone = convexNormals(constraints, site);
+    if (cone.generators.empty()) return false;
+    std::vector<Vec> slopes = germ->clarke().vertices;
+    for (Vec& slope : slopes) slope += pull;
+    return negligible(minNormOver(slopes, cone).point);
   } catch (const DomainError&) {
     return false;
   }
 }
 
-}  // namespace
-
-bool provedByConvexity(const Objective& function, Penalized& problem, const Minimizers& minimizers) {
-  return isConvex(function) && atMinimizer(function, problem, minimizers);
-}
-
-bool solvedAtCone(const Objective& function, Penalized& problem, Minimizers& minimizers) {
-  const auto isCone = [](const Seam& seam) { return seam.cone >= 0; };
-  if (std::ranges::none_of(function.seams(), isCone) || !isConvex(function)) return false;
+bool ConvexProof::holdsAtOnce() const {
+  if (!troublesIntervals(function) || !curvatureOf(function).convex) return false;
   std::vector<Jet> jets;
   function.evaluate(problem.point, {}, jets);
   const double reach =
       std::fmax(problem.lambda * gradientOf(jets.back()).norm(), 1e-9 * problem.lengthAt(problem.point));
   polish(problem, problem.point, problem.cube(problem.point, 2 * reach), minimizers);
-  return atMinimizer(function, problem, minimizers);
+  return holds();
 }
 
 }  // namespace crease::proximal

@@ -2,14 +2,21 @@
 
 #include "engine/calculus/proximal/minimizers.h"
 
-// Where f is convex, a point at which φ is stationary is its one minimizer. That settles what intervals cannot, such as
-// a minimizer on a cone's axis.
 namespace crease::proximal {
 
-/// Whether the function is convex by its spelling, and the best point so far is stationary. `function` is f without X.
-bool provedByConvexity(const Objective& function, Penalized& problem, const Minimizers& minimizers);
+/// Where f is convex, a point at which φ is stationary is its one minimizer. That settles what intervals cannot, such
+/// as a minimizer on a cone's axis.
+struct ConvexProof {
+  const Objective& function;  ///< f without X.
+  std::span<const Constraint> constraints;
+  Penalized& problem;
+  Minimizers& minimizers;
 
-/// For a convex function with a cone: tries Newton's method from the point itself, and says whether that was enough.
-bool solvedAtCone(const Objective& function, Penalized& problem, Minimizers& minimizers);
+  /// Whether f is convex by its spelling, and the best point so far is stationary.
+  [[nodiscard]] bool holds() const;
+  /// If f has a cone or a fractional power, tries Newton's method from the point itself, and says whether that is
+  /// enough.
+  [[nodiscard]] bool holdsAtOnce() const;
+};
 
 }  // namespace crease::proximal
