@@ -17,7 +17,7 @@ struct Map {
 
 Map mapOf(const LayerQuery& query, int finest) {
   const ShownRun& run = firstRun(query);
-  const Flock flock(*run.method, run.request);
+  const Flock flock = flockOf(query, run);
   const int sides = std::min(query.dimension, 2);
   Budget search(query.quick ? 1e7 : probeOperations);
   const int starts = affordable(query, flock.workPerStart(query.slice), sides == 1 ? 4 * finest : finest * finest);

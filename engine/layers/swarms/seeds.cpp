@@ -35,7 +35,7 @@ struct Spread {
 
 Spread spreadOf(const LayerQuery& query) {
   const ShownRun& run = firstRun(query);
-  const Flock flock(*run.method, run.request);
+  const Flock flock = flockOf(query, run);
   const int wanted = parseCount(query.options.at("seeds"), "seeds", 2, 10'000);
   const int count = affordable(query, flock.workPerStart({run.request.start, run.request.start}), wanted);
   Spread spread{momentsOf(run, flock, 200)};

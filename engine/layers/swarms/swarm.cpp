@@ -11,7 +11,7 @@ constexpr int frames = 100;
 
 std::vector<Mark> marks(const LayerQuery& query) {
   const ShownRun& run = firstRun(query);
-  const Flock flock(*run.method, run.request);
+  const Flock flock = flockOf(query, run);
   const Moments moments = momentsOf(run, flock, frames);
   const int wanted = parseCount(query.options.at("starts"), "starts", 1, 100'000);
   const int count =
