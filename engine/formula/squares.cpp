@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include "engine/formula/weighted_sum.h"
 
 namespace crease {
 namespace {
@@ -69,38 +70,6 @@ std::vector<int> spelledSquares(Graph& graph, int node) {
   return terms;
 }
 
-/// A weighted sum of parts, and a constant.
-struct Combination {
-  std::map<int, Rounded> weights;
-  Rounded constant;
-};
-
-Combination combinationOf(const Graph& graph, int node) {
-  Combination sum;
-  // Users come before their operands here, so each weight is whole by the time that it is passed on.
-  for (std::map<int, Rounded> open{{node, Rounded(1)}}; !open.empty();) {
-    const auto [at, weight] = *open.rbegin();
-    open.erase(at);
-    const Node& part = graph[at];
-    const auto add = [&](int operand, Rounded share) { open[operand] = open[operand] + share; };
-    if (part.op == Op::Constant) {
-      sum.constant = sum.constant + weight * part.constant;
-    } else if (part.op == Op::Add || part.op == Op::Subtract) {
-      add(part.a, weight);
-      add(part.b, part.op == Op::Add ? weight : -weight);
-    } else if (part.op == Op::Negate) {
-      add(part.a, -weight);
-    } else if (part.op == Op::Multiply && graph.isConstant(part.a)) {
-      add(part.b, weight * graph[part.a].constant);
-    } else if ((part.op == Op::Multiply || part.op == Op::Divide) && graph.isConstant(part.b)) {
-      add(part.a, compute(part.op, weight, graph[part.b].constant, 0));
-    } else {
-      sum.weights[at] = weight;
-    }
-  }
-  return sum;
-}
-
 /// A part as level + factor × root².
 struct Shifted {
   double level;
@@ -126,12 +95,16 @@ std::optional<Shifted> shiftedSquare(Graph& graph, int at, bool positive) {
 
 /// Squares that are spelled with waves, as in 2 − cos(x) − cos(y), or as the max or min of squares.
 std::vector<int> hiddenSquares(Graph& graph, int node) {
-  auto [weights, constant] = combinationOf(graph, node);
+  Rounded constant;
   std::vector<int> terms;
   const auto add = [&](Rounded weight, int root) {
     terms.push_back(graph.binary(Op::Multiply, graph.constant(apply(Op::Sqrt, weight)), root));
   };
-  for (const auto& [part, weight] : weights) {
+  for (const auto& [part, weight] : summandsOf(graph, node)) {
+    if (graph.isConstant(part)) {
+      constant = constant + weight * graph[part].constant;
+      continue;
+    }
     if (const std::optional<Shifted> square = shiftedSquare(graph, part, weight.value > 0)) {
       constant = constant + weight * Rounded(square->level);
       add(weight * Rounded(square->factor), square->root);

@@ -118,7 +118,7 @@ std::optional<Vec> floorAhead(const Problem& problem, const Ending& ending, doub
   if (!(value < problem.whole->value(ending.first))) return {};
   const Vec heading = (ending.last - ending.first).stableNormalized();
   for (int round = 0; round < 8; ++round) {
-    const Vec point = ending.last + std::ldexp(side, 2 * round - 2) * heading;
+    Vec point = ending.last + std::ldexp(side, 2 * round - 2) * heading;
     const double before = std::exchange(value, problem.whole->value(point));
     if (value >= before || !isFeasible(problem.constraints, point)) return point;
   }

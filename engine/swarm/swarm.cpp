@@ -85,10 +85,11 @@ double Flock::workPerStart(const Box& box) const {
   double work = 1000;
   for (const double share : {0.31, 0.62, 0.83}) {
     const Vec start = box.at(Vec(share, 1.1 - share, share / 2));
-    for (; work < allowance(); work *= 2) {
+    while (work < allowance()) {
       Budget budget(work);
       follow(start, request_.seed, std::array{length()}, end, budget);
       if (!budget.spent()) break;
+      work *= 2;
     }
   }
   return work;

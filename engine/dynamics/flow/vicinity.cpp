@@ -2,48 +2,16 @@
 
 #include <algorithm>
 
-#include <optional>
 #include "engine/calculus/formula_objective.h"
 #include "engine/calculus/models/rewriting.h"
 #include "engine/calculus/tape_of.h"
+#include "engine/formula/weighted_sum.h"
 #include "engine/tape/bounds.h"
 
 namespace crease {
 namespace {
 
 constexpr size_t fewestSeams = 200;
-
-struct Term {
-  int slot;
-  Rounded weight;
-};
-
-/// The tape's function as a weighted sum.
-std::vector<Term> termsOf(const Tape& tape) {
-  std::vector<std::optional<Rounded>> weights(tape.size());
-  weights.back() = Rounded(1);
-  const auto add = [&](int slot, Rounded weight) { weights[slot] = weights[slot].value_or(Rounded()) + weight; };
-  const auto constant = [&](int slot) { return tape[slot].op == Op::Constant && tape[slot].constant.value != 0; };
-  std::vector<Term> terms;
-  for (int slot = tape.size() - 1; slot >= 0; --slot) {
-    if (!weights[slot]) continue;
-    const Rounded weight = weights[slot].value_or(Rounded());
-    const Node& node = tape[slot];
-    if (node.op == Op::Add || node.op == Op::Subtract) {
-      add(node.a, weight);
-      add(node.b, node.op == Op::Add ? weight : -weight);
-    } else if (node.op == Op::Negate) {
-      add(node.a, -weight);
-    } else if (node.op == Op::Multiply && constant(node.a)) {
-      add(node.b, weight * tape[node.a].constant);
-    } else if ((node.op == Op::Multiply || node.op == Op::Divide) && constant(node.b)) {
-      add(node.a, compute(node.op, weight, tape[node.b].constant, 0));
-    } else {
-      terms.push_back({slot, weight});
-    }
-  }
-  return terms;
-}
 
 /// A ball that reaches ahead of the point, and that some dozens of kinks meet.
 Patch ballAt(const Objective& whole, const Vec& point) {
@@ -78,15 +46,15 @@ std::vector<bool> plainSlots(const Tape& tape, const Box& box) {
 }
 
 /// The sum of plain terms, as its Taylor polynomial. Its coefficients keep their rounding, so that slopes still cancel.
-int quadraticOf(const Tape& tape, const std::vector<Term>& terms, const Vec& centre, Graph& graph) {
+int quadraticOf(const Tape& tape, const std::vector<Summand>& terms, const Vec& centre, Graph& graph) {
   thread_local std::vector<Dual<Rounded>> first;
   thread_local std::vector<Dual<Jet>> second;
-  const bool bends = std::ranges::any_of(terms, [&](const Term& term) { return tape.degreeOf(term.slot) == 2; });
+  const bool bends = std::ranges::any_of(terms, [&](const Summand& term) { return tape.degreeOf(term.node) == 2; });
   evaluate(tape, differentiable<Rounded>({Rounded(centre[0]), Rounded(centre[1]), Rounded(centre[2])}), {}, first);
   if (bends) evaluate(tape, differentiable(differentiable(inputsAt(centre))), {}, second);
   const auto total = [&](const auto& part) {
     Rounded sum;
-    for (const Term& term : terms) sum = sum + term.weight * part(term.slot);
+    for (const Summand& term : terms) sum = sum + term.weight * part(term.node);
     return graph.constant(sum);
   };
   const auto plus = [&](int sum, int factor, int axis) {
@@ -109,14 +77,14 @@ std::shared_ptr<const Objective> foldedIn(const Tape& tape, const Patch& ball, i
   Vec margin = Vec::Zero();
   margin.head(dimension).setConstant(ball.radius);
   const std::vector<bool> plain = plainSlots(tape, Box{ball.centre, ball.centre}.grown(margin));
-  std::vector<Term> folded;
-  std::vector<Term> kept;
-  for (const Term& term : termsOf(tape)) (plain[term.slot] ? folded : kept).push_back(term);
+  std::vector<Summand> folded;
+  std::vector<Summand> kept;
+  for (const Summand& term : summandsOf(tape, tape.size() - 1)) (plain[term.node] ? folded : kept).push_back(term);
   if (folded.size() < std::max(kept.size(), fewestSeams / 8)) return nullptr;
 
   Graph graph;
   std::vector<int> nodes(kept.size());
-  std::ranges::transform(kept, nodes.begin(), &Term::slot);
+  std::ranges::transform(kept, nodes.begin(), &Summand::node);
   nodes = models::copied(tape, nodes, graph);
   int sum = graph.constant(0);
   for (size_t at = 0; at < kept.size(); ++at)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "engine/formula/graph.h"
+
+namespace crease {
+
+struct Summand {
+  int node;
+  Rounded weight;
+};
+
+/// A node of a graph or a tape as a weighted sum of parts that are no sums or multiples, each once.
+template <class Nodes>
+std::vector<Summand> summandsOf(const Nodes& nodes, int sum) {
+  const auto constant = [&](int at) { return nodes[at].op == Op::Constant && nodes[at].constant.value != 0; };
+  std::vector<Summand> summands;
+  // Users are taken before their operands, so each weight is whole by the time that it is passed on.
+  for (std::map<int, Rounded> open{{sum, Rounded(1)}}; !open.empty();) {
+    const auto [at, weight] = *open.rbegin();
+    open.erase(std::prev(open.end()));
+    const Node& node = nodes[at];
+    const auto add = [&](int operand, Rounded share) {
+      Rounded& total = open[operand];
+      total = total + share;
+    };
+    if (node.op == Op::Add || node.op == Op::Subtract) {
+      add(node.a, weight);
+      add(node.b, node.op == Op::Add ? weight : -weight);
+    } else if (node.op == Op::Negate) {
+      add(node.a, -weight);
+    } else if (node.op == Op::Multiply && constant(node.a)) {
+      add(node.b, weight * nodes[node.a].constant);
+    } else if ((node.op == Op::Multiply || node.op == Op::Divide) && constant(node.b)) {
+      add(node.a, compute(node.op, weight, nodes[node.b].constant, 0));
+    } else {
+      summands.push_back({at, weight});
+    }
+  }
+  return summands;
+}
+
+}  // namespace crease
