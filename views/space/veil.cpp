@@ -4,7 +4,8 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
-#include <boost/sort/spreadsort/float_sort.hpp>
+#include <boost/sort/pdqsort/pdqsort.hpp>
+#include <cmath>
 
 namespace crease {
 namespace {
@@ -142,11 +143,9 @@ std::vector<std::vector<int>> sortIntoBands(const std::vector<Vertex>& vertices,
   order.reserve(triangles.size());
   for (const auto& [a, b, c] : triangles)
     order.emplace_back(vertices[a].placed.z() + vertices[b].placed.z() + vertices[c].placed.z(), order.size());
-  using boost::sort::spreadsort::float_mem_cast;
-  const auto leadingBits = [](const auto& entry, unsigned shift) {
-    return float_mem_cast<float, int>(entry.first) >> shift;
-  };
-  boost::sort::spreadsort::float_sort(order.begin(), order.end(), leadingBits);
+  std::erase_if(order, [](const auto& entry) { return std::isnan(entry.first); });
+  boost::sort::pdqsort_branchless(order.begin(), order.end(),
+                                  [](const auto& a, const auto& b) { return a.first < b.first; });
   for (const auto& [nearness, triangle] : order) {
     const auto& [a, b, c] = triangles[triangle];
     const auto [top, bottom] = std::minmax({vertices[a].placed.y(), vertices[b].placed.y(), vertices[c].placed.y()});
