@@ -77,7 +77,7 @@ void Regime::findSides(const Site& site, Germ& germ, const Normals& normals) {
 Vec Regime::velocity(const Vec& point) const {
   objective_.evaluate(point, floor_, jets_);
   if (std::isnan(jets_.back().value)) return Vec::Constant(undefined);
-  const Vec downhill = -gradientOf(jets_.back());
+  Vec downhill = -gradientOf(jets_.back());
   if (held_.empty()) return downhill;
   if (held_.size() == 1) {
     // One kink is the common case, and needs no square root.
