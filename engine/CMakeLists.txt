@@ -10,7 +10,7 @@ include(${PROJECT_SOURCE_DIR}/resources/gallery.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(crease_engine STATIC ${sources})
-set_source_files_properties(dynamics/flow/stepper.cpp PROPERTIES COMPILE_OPTIONS -std=c++17 SKIP_PRECOMPILE_HEADERS ON)
+
 crease_precompile(crease_engine)
 target_include_directories(crease_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(crease_engine

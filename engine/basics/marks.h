@@ -156,7 +156,6 @@ struct Edit {
     Option,      ///< A layer's setting.
     Tilt,        ///< `value` is a point.
     RunSetting,  ///< Of run `index`.
-    RunStart,    ///< Of run `index`, or of the first.
     DataRow,     ///< `name` lists columns and `value` their numbers, for row `index`.
   };
   Target target = Target::Option;

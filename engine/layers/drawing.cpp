@@ -7,15 +7,10 @@
 #include "engine/convex/hull.h"
 
 namespace crease {
-namespace {
-
-/// The axes that a raster's columns and rows go along.
 std::pair<int, int> axesOf(const Box& box) {
   const Vec size = box.size();
   return {size.x() > 0 ? 0 : 1, size.z() > 0 ? 2 : 1};
 }
-
-}  // namespace
 
 std::string shapeOf(const Subdifferential& set) {
   if (set.curved) return "is a curved set";

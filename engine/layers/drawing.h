@@ -47,6 +47,9 @@ std::vector<Mark> graphMarks(const LayerQuery& query, const std::string& id, Rol
 /// The same for a function that is known on a grid, with or without its gradient. `level` serves three variables.
 std::vector<Mark> graphMarks(const std::string& id, Role role, const Field& field, int dimension, double level);
 
+/// The axes that go across and up a flat box, such as the map's.
+std::pair<int, int> axesOf(const Box& box);
+
 /// A grid over the map, of about so many cells a side, whose values are not set yet.
 Raster rasterOver(const LayerQuery& query, int cells);
 /// The point of the domain at the centre of a cell.

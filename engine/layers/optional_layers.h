@@ -37,7 +37,6 @@ struct OptionalLayer {
   std::vector<Setting> options;     ///< Layers that declare one name share its value.
   /// What it adds to `inspect`. Of the query's frame only the box is set, and there are no runs.
   Facts (*facts)(const LayerQuery&) = nullptr;
-  bool alwaysInspected = false;  ///< Its facts take microseconds, so they need not be asked for.
   /// For a layer that has no switch: whether a problem shows it.
   bool (*automatic)(const Problem&) = nullptr;
 };

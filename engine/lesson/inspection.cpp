@@ -89,8 +89,7 @@ std::vector<Inquiry> inquiriesAbout(const Scene& scene, const LayerQuery& query)
   for (const OptionalLayer& layer : optionalLayers()) {
     const bool on = layer.automatic != nullptr ? layer.automatic(query.problem) : scene.layers.contains(layer.name);
     if (layer.facts != nullptr && (on || layer.automatic == nullptr))
-      inquiries.push_back(
-          {layer.name, on || layer.alwaysInspected, on && (layer.automatic == nullptr || !prox), layer.facts});
+      inquiries.push_back({layer.name, on, on && (layer.automatic == nullptr || !prox), layer.facts});
   }
   return inquiries;
 }

@@ -48,16 +48,12 @@ Box Scene::region(int dimension) const {
 }
 
 void Scene::apply(const Edit& edit) {
-  const bool hasRun = edit.index < std::ssize(runs);
   switch (edit.target) {
     case Edit::Target::Scale: scales.at(edit.name).set(parseNumber(edit.value, edit.name)); break;
     case Edit::Target::Option: options[edit.name] = edit.value; break;
     case Edit::Target::Tilt: problem.tilt = parsePoint(edit.value, "tilt"); break;
     case Edit::Target::RunSetting:
-      if (hasRun) runs[edit.index].settings[edit.name] = edit.value;
-      break;
-    case Edit::Target::RunStart:
-      if (hasRun) runs[edit.index].from = parsePoint(edit.value, "start");
+      if (edit.index < std::ssize(runs)) runs[edit.index].settings[edit.name] = edit.value;
       break;
     case Edit::Target::DataRow: problem.data = withRowChanged(problem.data, edit); break;
   }

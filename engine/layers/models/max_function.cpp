@@ -131,7 +131,6 @@ OptionalLayer maxFunctionLayer() {
           .role = Role::Envelope,
           .parts = {{0, ofMinMax<functionMarks>}, {usesRuns, ofMinMax<iterateMarks>}},
           .facts = facts,
-          .alwaysInspected = true,
           .automatic = [](const Problem& problem) { return problem.maxOver >= 0; }};
 }
 

@@ -42,7 +42,7 @@ std::vector<Mark> marks(const LayerQuery& query) {
   }
   const Range& heights = query.frame.heights;
   const Vec extent = atHeight(query.frame.box.size(), heights.hi - heights.lo, query.dimension);
-  return {{"fault patches", inDomain, Role::Warning, regionOf(faults.patches, mapAxes(query).first)},
+  return {{"fault patches", inDomain, Role::Warning, regionOf(faults.patches, axesOf(query.slice).first)},
           {"fault curves", inDomain, Role::Warning, joinSegments(faults.segments, extent), -1, Stroke::Bold},
           {"fault points", inDomain, Role::Warning, Dots{faults.points, Glyph::Cross}},
           caption("fault caption", foundAny(faults) ? Role::Warning : Role::Remark, "",
@@ -54,7 +54,7 @@ Facts facts(const LayerQuery& query) {
   std::vector<Facts> curves;
   for (const std::vector<Vec>& line : joinSegments(faults.segments, query.frame.box.size()).lines)
     curves.push_back({{"points", line}});
-  const auto [across, up] = mapAxes(query);
+  const auto [across, up] = axesOf(query.slice);
   double share = 0;
   for (const Box& patch : faults.patches)
     share += patch.size()[across] / query.slice.size()[across] * (patch.size()[up] / query.slice.size()[up]);

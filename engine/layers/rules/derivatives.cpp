@@ -20,7 +20,7 @@ Mark plotted(const std::string& id, Role role, Shape shape, Stroke stroke = Stro
 
 /// So many directions around the plane of the map, or the two of a line.
 std::vector<Derivatives> around(const LayerQuery& query, Germ& germ, const Subdifferential& clarke, int count) {
-  const auto [across, up] = mapAxes(query);
+  const auto [across, up] = axesOf(query.slice);
   if (query.dimension == 1) count = 2;
   std::vector<Derivatives> rates;
   for (int at = 0; at < count; ++at) {
@@ -55,7 +55,7 @@ std::vector<Mark> oneSided(const std::vector<Derivatives>& rates) {
 }
 
 std::vector<Mark> polarGrid(const LayerQuery& query, double scale) {
-  const auto [across, up] = mapAxes(query);
+  const auto [across, up] = axesOf(query.slice);
   const auto axisName = [](int axis) { return std::string("d_{") + "xyz"[axis] + "}"; };
   const Vec corner(1.9, 1.9, 0);
   // Axes with no names get no numbers. Here only the rings measure anything.
@@ -80,7 +80,7 @@ std::vector<Mark> polarGrid(const LayerQuery& query, double scale) {
 }
 
 std::vector<Mark> polar(const LayerQuery& query, const std::vector<Derivatives>& rates) {
-  const auto [across, up] = mapAxes(query);
+  const auto [across, up] = axesOf(query.slice);
   double scale = 0;
   for (const Derivatives& rate : rates) scale = std::max({scale, std::abs(rate.directional), std::abs(rate.clarke)});
   if (!(scale > 1e-300)) scale = 1;

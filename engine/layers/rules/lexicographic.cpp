@@ -26,7 +26,7 @@ Lexicographic derivativeOf(const LayerQuery& query) {
 /// The axes and the directions along kinks, where the later directions matter. With three variables, also those in
 /// which a kink crosses the slice.
 std::vector<Vec> notableDirections(const LayerQuery& query, Germ& germ) {
-  const auto [across, up] = mapAxes(query);
+  const auto [across, up] = axesOf(query.slice);
   const int flat = 3 - across - up;
   std::vector<Vec> directions;
   for (const Cell& cell : germ.cells()) {
@@ -71,7 +71,7 @@ Vec tipInSight(const LayerQuery& query, const Objective& model, const Vec& direc
 /// Those that the stage has not used yet are dashed.
 std::vector<Mark> directionMarks(const LayerQuery& query, const Lexicographic& derivative, int stage, Germ& germ) {
   const std::vector<Vec> notable = notableDirections(query, germ);
-  const auto [across, up] = mapAxes(query);
+  const auto [across, up] = axesOf(query.slice);
   const Objective& model = *derivative.stages[stage].model;
   std::vector<Mark> marks;
   for (int at = 0; at < query.dimension; ++at) {

@@ -58,11 +58,6 @@ Vec arrowTip(const LayerQuery& query, const Vec& direction, double share) {
   return query.point + share * unit / unit.head(count).cwiseQuotient(query.frame.box.size().head(count)).stableNorm();
 }
 
-std::pair<int, int> mapAxes(const LayerQuery& query) {
-  const Vec size = query.slice.size();
-  return {size.x() > 0 ? 0 : 1, size.z() > 0 ? 2 : 1};
-}
-
 void append(std::vector<Mark>& marks, std::vector<Mark> more) { std::ranges::move(more, std::back_inserter(marks)); }
 
 }  // namespace crease

@@ -22,9 +22,6 @@ std::vector<Mark> limitMarks(const std::string& id, Role role, const LimitingGra
 /// Where an arrow from the probe ends that is `share` of the box long.
 Vec arrowTip(const LayerQuery& query, const Vec& direction, double share);
 
-/// The axes that the map shows.
-std::pair<int, int> mapAxes(const LayerQuery& query);
-
 void append(std::vector<Mark>& marks, std::vector<Mark> more);
 
 }  // namespace crease

@@ -86,8 +86,7 @@ Raster occupationOf(const LayerQuery& query) {
   const Trajectory& path = *firstRun(query).trajectory;
   Raster raster = rasterOver(query, occupationCells);
   const Vec size = raster.box.size();
-  const int across = size.x() > 0 ? 0 : 1;
-  const int up = size.z() > 0 ? 2 : 1;
+  const auto [across, up] = axesOf(raster.box);
   std::vector<double> shares(raster.values.size());
   for (size_t k = 0; k + 1 < path.points.size() && path.times.back() > 0; ++k) {
     const Vec place = (path.points[k] - raster.box.lo).cwiseQuotient(size) * occupationCells;
