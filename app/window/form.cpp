@@ -4,7 +4,7 @@
 
 namespace crease {
 
-Form::Form(Document& document, std::string suffix) : document_(document), suffix_(std::move(suffix)) {
+SceneForm::SceneForm(Document& document, std::string suffix) : document_(document), suffix_(std::move(suffix)) {
   rows_->setVerticalSpacing(4);
   rows_->setHorizontalSpacing(8);
   QBoxLayout* whole = tightLayout(QBoxLayout::TopToBottom, this, 2);
@@ -12,30 +12,30 @@ Form::Form(Document& document, std::string suffix) : document_(document), suffix
   whole->addWidget(complaint_);
 }
 
-std::function<void(const std::string&)> Form::editor(const Write& write) {
+std::function<void(const std::string&)> SceneForm::editor(const Write& write) {
   return [this, write](const std::string& text) { document_.edit([&](Scene& scene) { write(scene, text); }); };
 }
 
 template <class Field>
-Field& Form::add(const std::string& label, const std::string& help, Field* field, const Read& read) {
+Field& SceneForm::add(const std::string& label, const std::string& help, Field* field, const Read& read) {
   field->setToolTip(plainTip(help));
   rows_->addRow(plainLabel(qText(label), "note"), field);
   displays_.emplace_back([field, read](const Scene& scene) { field->display(read(scene)); });
   return *field;
 }
 
-Entry& Form::addEntry(const std::string& label, const std::string& help, const Read& read, const Write& write) {
+Entry& SceneForm::addEntry(const std::string& label, const std::string& help, const Read& read, const Write& write) {
   return add(label, help, new Entry(qText(label + suffix_), complaint_, editor(write)), read);
 }
 
-Choice& Form::addChoice(const std::string& label, const std::string& help, const std::vector<std::string>& choices,
-                        const Read& read, const Write& write) {
+Choice& SceneForm::addChoice(const std::string& label, const std::string& help, const std::vector<std::string>& choices,
+                             const Read& read, const Write& write) {
   auto* choice = new Choice(qText(label + suffix_), editor(write));
   for (const std::string& value : choices) choice->offer(qText(value), value);
   return add(label, help, choice, read);
 }
 
-void Form::addSettings(const std::vector<Setting>& settings, const Values& values) {
+void SceneForm::addSettings(const std::vector<Setting>& settings, const Values& values) {
   const auto valuesOf = [values](const Scene& scene) -> const SettingValues& {
     return values(const_cast<Scene&>(scene));
   };
@@ -60,7 +60,7 @@ void Form::addSettings(const std::vector<Setting>& settings, const Values& value
   }
   if (advanced.empty()) return;
   auto* fold = new Fold(qText("more" + suffix_), "More");
-  auto* more = new Form(document_, suffix_);
+  auto* more = new SceneForm(document_, suffix_);
   more->addSettings(advanced, values);
   fold->body().setContentsMargins({});
   fold->body().addWidget(more);
@@ -72,7 +72,7 @@ void Form::addSettings(const std::vector<Setting>& settings, const Values& value
   });
 }
 
-void Form::display(const Scene& scene) {
+void SceneForm::display(const Scene& scene) {
   for (const auto& show : displays_) show(scene);
 }
 

@@ -10,7 +10,7 @@ namespace crease {
 class Fold;
 
 /// Labelled fields, each of which shows and edits one part of the scene as text.
-class Form final : public QWidget {
+class SceneForm final : public QWidget {
  public:
   using Read = std::function<std::string(const Scene&)>;
   /// Throws InputError to refuse the text.
@@ -18,7 +18,7 @@ class Form final : public QWidget {
   using Values = std::function<SettingValues&(Scene&)>;
 
   /// `suffix` tells its fields from those of a like form, as in "step of run 2".
-  explicit Form(Document& document, std::string suffix = "");
+  explicit SceneForm(Document& document, std::string suffix = "");
 
   Entry& addEntry(const std::string& label, const std::string& help, const Read& read, const Write& write);
   Choice& addChoice(const std::string& label, const std::string& help, const std::vector<std::string>& choices,

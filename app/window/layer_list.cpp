@@ -44,7 +44,7 @@ LayerList::Row LayerList::rowOf(const OptionalLayer& layer, Fold* group) {
 
 void LayerList::addDetails(Row& row) {
   const OptionalLayer& layer = *row.layer;
-  auto* details = row.details = new Form(document_, " of " + layer.name);
+  auto* details = row.details = new SceneForm(document_, " of " + layer.name);
   details->setContentsMargins(22, 0, 0, 3);
   QLabel* meaning = plainLabel(qText(layer.meaning), "note");
   meaning->setWordWrap(true);

@@ -22,7 +22,7 @@ class LayerList final : public QWidget {
     const OptionalLayer* layer;
     Fold* group;
     QCheckBox* box;
-    Form* details = nullptr;  ///< Made when the layer is first switched on.
+    SceneForm* details = nullptr;  ///< Made when the layer is first switched on.
   };
 
   Row rowOf(const OptionalLayer& layer, Fold* group);

@@ -35,7 +35,7 @@ void setColumns(Scene& scene, const std::string& text) {
 }  // namespace
 
 ProblemForm::ProblemForm(Document& document)
-    : document_(document), parts_(new Form(document)), data_(new Form(document, " of the data")) {
+    : document_(document), parts_(new SceneForm(document)), data_(new SceneForm(document, " of the data")) {
   addParts();
   addData();
   QBoxLayout* column = tightLayout(QBoxLayout::TopToBottom, this, 0);

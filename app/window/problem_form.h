@@ -21,8 +21,8 @@ class ProblemForm final : public QWidget {
   Document& document_;
   Fold* partsFold_ = new Fold("constraints and parts", "Constraints and parts");
   Fold* dataFold_ = new Fold("data", "Data");
-  Form* parts_;
-  Form* data_;
+  SceneForm* parts_;
+  SceneForm* data_;
   QLabel* summary_ = plainLabel("", "note");
   QPushButton* remove_ = new QPushButton("Remove");
   std::array<Entry*, 2> sampling_{};

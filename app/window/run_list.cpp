@@ -37,7 +37,7 @@ class RunCard final : public QFrame {
       : index_(index),
         suffix_(" of run " + std::to_string(index + 1)),
         fold_(new Fold(qText("settings" + suffix_), qText(method.title))),
-        form_(new Form(document, suffix_)) {
+        form_(new SceneForm(document, suffix_)) {
     setProperty("kind", "card");
     QBoxLayout* whole = tightLayout(QBoxLayout::TopToBottom, this, 2);
     whole->setContentsMargins(4, 2, 4, 2);
@@ -96,11 +96,11 @@ class RunCard final : public QFrame {
   std::string suffix_;
   std::string theme_;
   Fold* fold_;
-  Form* form_;
+  SceneForm* form_;
   Complaint* failure_ = new Complaint;
 };
 
-RunList::RunList(Document& document) : document_(document), race_(new Form(document)) {
+RunList::RunList(Document& document) : document_(document), race_(new SceneForm(document)) {
   QBoxLayout* line = tightLayout(QBoxLayout::LeftToRight, buttons_);
   for (const char* name : {"flow", "subgradient"}) {
     QPushButton* button = adder(name, "Start a run at the probe. " + findMethod(name).summary);

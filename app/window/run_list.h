@@ -23,7 +23,7 @@ class RunList final : public QWidget {
   void add(const std::string& method);
 
   Document& document_;
-  Form* race_;
+  SceneForm* race_;
   std::shared_ptr<const Results> results_;
   QWidget* buttons_ = new QWidget;
   QBoxLayout* layout_ = tightLayout(QBoxLayout::TopToBottom);

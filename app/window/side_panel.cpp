@@ -37,7 +37,7 @@ SidePanel::SidePanel(Document& document)
     : problem_(new ProblemForm(document)),
       parameters_(new ParameterList(document, &Scene::parameters)),
       layers_(new LayerList(document)),
-      slice_(new Form(document)),
+      slice_(new SceneForm(document)),
       runs_(new RunList(document)),
       gallery_(new GalleryList(document)) {
   setObjectName("side");

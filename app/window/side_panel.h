@@ -32,7 +32,7 @@ class SidePanel final : public QScrollArea {
   std::array<QLabel*, maxDimension> axes_{};
   std::array<Entry*, maxDimension> probe_{};
   std::array<Entry*, maxDimension> sides_{};
-  Form* slice_;
+  SceneForm* slice_;
   QSlider* level_ = new QSlider(Qt::Horizontal);
   RunList* runs_;
   GalleryList* gallery_;

@@ -28,10 +28,10 @@ std::vector<std::pair<int, double>> operandsOf(const Graph& graph, const Node& n
 
 /// Uses of one node with one sign are gathered, since aS + bS = (a + b)S for a convex set. Those of opposite signs are
 /// not: S − S is more than 0.
-std::vector<Summand> summandsOf(const Problem& problem) {
+std::vector<SumTerm> summandsOf(const Problem& problem) {
   const Graph& graph = spellingOf(problem);
   std::map<std::pair<int, bool>, double> waiting{{{problem.whole.node, true}, 1}};
-  std::vector<Summand> summands;
+  std::vector<SumTerm> summands;
   while (!waiting.empty()) {
     const int node = waiting.rbegin()->first.first;
     const double weight = waiting.extract(std::prev(waiting.end())).mapped();
@@ -58,9 +58,9 @@ std::vector<int> slotsOf(const Graph& graph, int output) {
 void findSets(const Problem& problem, const Expansion& whole, const Vec& point, SumRule& rule, Budget& budget) {
   const Graph& graph = *problem.graph;
   const std::vector<int> slots = slotsOf(graph, problem.whole.node);
-  std::vector<Summand> summands = summandsOf(problem);
+  std::vector<SumTerm> summands = summandsOf(problem);
   rule.isSum = summands.size() > 1;
-  for (Summand& summand : summands) {
+  for (SumTerm& summand : summands) {
     if (!std::ranges::binary_search(whole.first.steps(), slots[summand.node])) {
       if (summand.weight != 0) rule.smooth += summand.weight * valuesOf(whole.first.normal(slots[summand.node]));
       continue;
@@ -98,7 +98,7 @@ int rankOf(std::vector<Vec> directions) {
   return static_cast<int>(affineBasis(directions, 1e-10).size());
 }
 
-ParallelTest parallelTest(const Graph& graph, const std::vector<Summand>& kinked) {
+ParallelTest parallelTest(const Graph& graph, const std::vector<SumTerm>& kinked) {
   const std::vector<Makeup> makeups = makeupOf(graph);
   std::vector<Vec> convex;
   std::vector<Vec> concave;
@@ -127,7 +127,7 @@ SumRule sumRule(const Problem& problem, const Vec& point, Budget& budget) {
   // The rule is exact if at most one summand has a kink, or if all of them are regular.
   if (rule.kinked.size() < 2 || whole.first.regularity() != 0) return rule;
   std::vector<Subdifferential> sets{{{rule.smooth}, rule.smooth}};
-  for (const Summand& summand : rule.kinked) sets.push_back(summand.set);
+  for (const SumTerm& summand : rule.kinked) sets.push_back(summand.set);
   const Subdifferential clarke = std::exchange(rule.sum, minkowskiSum(sets, problem.dimension, budget));
   compareWithClarke(clarke, rule, budget);
   return rule;

@@ -9,7 +9,7 @@
 namespace crease {
 
 /// A summand that has a kink at the point: `weight` times a node of the problem's graph.
-struct Summand {
+struct SumTerm {
   int node = -1;
   double weight = 1;
   Subdifferential set;  ///< With the weight.
@@ -27,7 +27,7 @@ struct ParallelTest {
 
 struct SumRule {
   bool isSum = false;  ///< The formula has two summands or more.
-  std::vector<Summand> kinked;
+  std::vector<SumTerm> kinked;
   Vec smooth = Vec::Zero();  ///< The gradient of all the others, which only shift the sets.
   Subdifferential sum;
   std::optional<Vec> excess;  ///< A point of the sum that is no subgradient. Without one the rule is exact.

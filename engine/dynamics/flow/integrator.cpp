@@ -12,8 +12,8 @@ constexpr size_t mostPoints = 1000000;
 
 }  // namespace
 
-Integrator::Integrator(const Regime& regime, const Patch& patch, const Site& site, double endTime, const FlowPlan& plan,
-                       Trajectory& run, Budget& budget)
+Integrator::Integrator(const Regime& regime, const NearbyPart& patch, const Site& site, double endTime,
+                       const FlowPlan& plan, Trajectory& run, Budget& budget)
     : regime_(regime),
       patch_(patch),
       field_([&regime](const Vec& point) { return regime.velocity(point); }),
@@ -147,8 +147,8 @@ Mat Integrator::jacobianAt(const Vec& point) const {
 Integrator::Trial Integrator::attempt(double duration) const {
   const Vec& from = now_.site.point;
   const auto jacobian = [this](const Vec& point) { return jacobianAt(point); };
-  const Step step = stiff_ ? stiffStep(field_, jacobian, from, now_.velocity, duration, allowedError(from))
-                           : explicitStep(field_, from, now_.velocity, duration);
+  const OdeStep step = stiff_ ? stiffStep(field_, jacobian, from, now_.velocity, duration, allowedError(from))
+                              : explicitStep(field_, from, now_.velocity, duration);
   const double error = largest(step.error.cwiseQuotient(allowedError(step.point)));
   std::optional<Moment> moment = momentAt(regime_, step.point, step.velocity);
   const bool usable = moment && step.error.allFinite() && std::isfinite(moment->value);

@@ -15,7 +15,7 @@ namespace crease {
 class Integrator {
  public:
   /// `run` ends at the site, and goes on until `endTime`.
-  Integrator(const Regime& regime, const Patch& patch, const Site& site, double endTime, const FlowPlan& plan,
+  Integrator(const Regime& regime, const NearbyPart& patch, const Site& site, double endTime, const FlowPlan& plan,
              Trajectory& run, Budget& budget);
 
   /// Where the next regime starts, or nothing if the run is over. No event is taken before `shortest` has passed.
@@ -49,7 +49,7 @@ class Integrator {
   std::optional<Site> stall();
 
   const Regime& regime_;
-  const Patch& patch_;
+  const NearbyPart& patch_;
   VectorField field_;
   Grip grip_;
   Site start_;

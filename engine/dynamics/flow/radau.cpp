@@ -24,8 +24,8 @@ Mat differentiationAt(const Vec& nodes) {
 }
 
 /// The cubic whose slope at each node is the field's. Its end velocity is free of the field's stiff rounding.
-Step collocate(const VectorField& field, const Jacobian& jacobian, const Step& from, double duration,
-               const Vec& allowed) {
+OdeStep collocate(const VectorField& field, const Jacobian& jacobian, const OdeStep& from, double duration,
+                  const Vec& allowed) {
   static const Mat differentiation = differentiationAt(radauNodes());
   Mat moves = duration * from.velocity * radauNodes().transpose();
   double previous = infinity;
@@ -51,13 +51,13 @@ Step collocate(const VectorField& field, const Jacobian& jacobian, const Step& f
 
 }  // namespace
 
-Step stiffStep(const VectorField& field, const Jacobian& jacobian, const Vec& point, const Vec& velocity,
-               double duration, const Vec& allowed) {
-  Step start{point, velocity, Vec::Zero()};
+OdeStep stiffStep(const VectorField& field, const Jacobian& jacobian, const Vec& point, const Vec& velocity,
+                  double duration, const Vec& allowed) {
+  OdeStep start{point, velocity, Vec::Zero()};
   if (duration == 0) return start;
-  Step whole = collocate(field, jacobian, start, duration, allowed);
+  OdeStep whole = collocate(field, jacobian, start, duration, allowed);
   if (!whole.point.allFinite()) return whole;
-  Step halves =
+  OdeStep halves =
       collocate(field, jacobian, collocate(field, jacobian, start, duration / 2, allowed), duration / 2, allowed);
   halves.error = (whole.point - halves.point) / 8;
   return halves;

@@ -11,7 +11,7 @@ using Jacobian = std::function<Mat(const Vec&)>;
 /// It stays stable however stiff the field is. Its stages are solved by Newton's method to within `allowed`, so they
 /// lie in a stiff valley even where that bends, which the stages of a linearly implicit method do not. The result is
 /// not finite if Newton's method fails.
-Step stiffStep(const VectorField& field, const Jacobian& jacobian, const Vec& point, const Vec& velocity,
-               double duration, const Vec& allowed);
+OdeStep stiffStep(const VectorField& field, const Jacobian& jacobian, const Vec& point, const Vec& velocity,
+                  double duration, const Vec& allowed);
 
 }  // namespace crease

@@ -21,7 +21,7 @@ class Solver {
 
   /// Follows one regime, and returns where the next starts.
   std::optional<Site> advance(const Site& site) {
-    const Patch& patch = vicinity_.around(walls_.around(site), site.point);
+    const NearbyPart& patch = vicinity_.around(walls_.around(site), site.point);
     const Objective& objective = *patch.objective;
     const std::unique_ptr<Germ> germ = objective.germAt(site);
     const auto [way, lasts] = chooser_.choose(*germ);

@@ -25,7 +25,7 @@ auto systemOf(const VectorField& field) {
 
 }  // namespace
 
-Step explicitStep(const VectorField& field, const Vec& point, const Vec& velocity, double duration) {
+OdeStep explicitStep(const VectorField& field, const Vec& point, const Vec& velocity, double duration) {
   using State = std::array<double, Vec::SizeAtCompileTime>;
   State state{};
   State rate{};

@@ -11,14 +11,14 @@ using Mat = Eigen::Matrix3d;
 
 using VectorField = std::function<Vec(const Vec&)>;
 
-struct Step {
+struct OdeStep {
   Vec point;
   Vec velocity;  ///< At `point`.
   Vec error;     ///< An estimate.
 };
 
 /// One Dormand-Prince step, of order 5. `velocity` is the field at `point`, or its limit if the field has none there.
-Step explicitStep(const VectorField& field, const Vec& point, const Vec& velocity, double duration);
+OdeStep explicitStep(const VectorField& field, const Vec& point, const Vec& velocity, double duration);
 
 /// By central differences, `spacing` apart along each axis.
 Mat jacobianOf(const VectorField& field, const Vec& point, const Vec& spacing);

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t fewestSeams = 200;
 
 /// A ball that reaches ahead of the point, and that some dozens of kinks meet.
-Patch ballAt(const Objective& whole, const Vec& point) {
+NearbyPart ballAt(const Objective& whole, const Vec& point) {
   std::vector<Jet> jets;
   whole.evaluate(point, {}, jets);
   std::vector<double> distances;
@@ -73,7 +73,7 @@ int quadraticOf(const Tape& tape, const std::vector<Summand>& terms, const Vec& 
 }
 
 /// Null if most terms would be left as they are.
-std::shared_ptr<const Objective> foldedIn(const Tape& tape, const Patch& ball, int dimension) {
+std::shared_ptr<const Objective> foldedIn(const Tape& tape, const NearbyPart& ball, int dimension) {
   Vec margin = Vec::Zero();
   margin.head(dimension).setConstant(ball.radius);
   const std::vector<bool> plain = plainSlots(tape, Box{ball.centre, ball.centre}.grown(margin));
@@ -96,13 +96,13 @@ std::shared_ptr<const Objective> foldedIn(const Tape& tape, const Patch& ball, i
 
 }  // namespace
 
-const Patch& Vicinity::around(const Objective& whole, const Vec& point) {
+const NearbyPart& Vicinity::around(const Objective& whole, const Vec& point) {
   if (std::exchange(whole_, &whole) == &whole && patch_.objective != &whole && patch_.serves(point)) return patch_;
   const Tape* tape = tapeOf(whole);
   patch_ = {&whole};
   if (tape == nullptr || whole.seams().size() < fewestSeams) return patch_;
   work_ += 50 * whole.cost();
-  const Patch ball = ballAt(whole, point);
+  const NearbyPart ball = ballAt(whole, point);
   folded_ = ball.radius < infinity ? foldedIn(*tape, ball, whole.dimension()) : nullptr;
   if (folded_) patch_ = {folded_.get(), ball.centre, ball.radius};
   return patch_;

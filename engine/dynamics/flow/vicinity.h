@@ -8,7 +8,7 @@
 namespace crease {
 
 /// A function within a ball.
-struct Patch {
+struct NearbyPart {
   const Objective* objective = nullptr;
   Vec centre = Vec::Zero();
   double radius = infinity;
@@ -25,14 +25,14 @@ struct Patch {
 class Vicinity {
  public:
   /// A patch that serves the point, and lasts until the next call. It is all of the function if nothing can be gained.
-  const Patch& around(const Objective& whole, const Vec& point);
+  const NearbyPart& around(const Objective& whole, const Vec& point);
   /// The operations that patches have taken since this was last asked.
   double takeWork() { return std::exchange(work_, 0); }
 
  private:
   const Objective* whole_ = nullptr;
   std::shared_ptr<const Objective> folded_;
-  Patch patch_;
+  NearbyPart patch_;
   double work_ = 0;
 };
 

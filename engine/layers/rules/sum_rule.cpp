@@ -14,7 +14,7 @@ constexpr size_t longestLabel = 8;
 
 /// The term itself if it is short.
 std::string nameOf(const Problem& problem, const SumRule& rule, int index, bool tex) {
-  const Summand& summand = rule.kinked[index];
+  const SumTerm& summand = rule.kinked[index];
   if (std::string text = termText(*problem.graph, summand.node, summand.weight, tex); !text.empty()) return text;
   if (summand.node == problem.minus.node && summand.weight == -1) return "-g";
   if (summand.node == problem.plus.node && summand.weight == 1) return "r";
