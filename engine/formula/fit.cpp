@@ -32,12 +32,12 @@ class Anatomy {
 
   /// Peels off the sum, the loss and whatever else has the data in only one of its parts, but not a difference inside
   /// the loss, which is the residual itself.
-  [[nodiscard]] const Syntax& core(const Syntax& syntax) const {
-    if (syntax.form == Form::Defined) return core(*definitions_[syntax.index]);
+  [[nodiscard]] const Syntax* core(const Syntax* syntax) const {
+    if (syntax->form == Form::Defined) return core(definitions_[syntax->index]);
     const auto hasData = [this](const Syntax& part) { return !columnsOf(part).empty(); };
-    if (std::ranges::count_if(syntax.parts, hasData) != 1) return syntax;
-    const Syntax& inner = *std::ranges::find_if(syntax.parts, hasData);
-    return inner.form == Form::Parameter ? syntax : core(inner);
+    if (std::ranges::count_if(syntax->parts, hasData) != 1) return syntax;
+    const Syntax& inner = *std::ranges::find_if(syntax->parts, hasData);
+    return inner.form == Form::Parameter ? syntax : core(&inner);
   }
 
  private:
@@ -56,7 +56,7 @@ std::optional<Fit> fitOf(const Formula& formula, const Table& table) {
   const auto isLabel = [&](int column) {
     return std::ranges::all_of(table.rows, [&](const std::vector<double>& row) { return std::abs(row[column]) == 1; });
   };
-  const Syntax& core = anatomy.core(formula.body);
+  const Syntax& core = *anatomy.core(&formula.body);
   Fit fit;
   // A margin is the class times the score.
   for (const Syntax& factor : core.parts) {
