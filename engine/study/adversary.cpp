@@ -60,6 +60,7 @@ class Adversary final : public Objective {
 /// Slope 1 through each query, and slope −2 through the middle between two. Left of the first it falls to −1.
 std::string sawtoothThrough(const std::set<double>& queries) {
   std::vector<std::string> teeth;
+  teeth.reserve(queries.size());
   double before = *queries.begin() - 3;
   for (const double query : queries)
     teeth.push_back(

@@ -253,10 +253,11 @@ class SceneTest : public QObject {
       scene.probe = coordinatesOf(random.point(1), 2);
       study.request(scene, {100, 60});
       // As the window does, this thread reads the last results while the next are made.
-      std::unique_lock lock(mutex);
-      changed.wait_for(lock, std::chrono::milliseconds(random.whole(0, 90)));
-      const std::shared_ptr<const Results> shown = last;
-      lock.unlock();
+      const std::shared_ptr<const Results> shown = [&] {
+        std::unique_lock lock(mutex);
+        changed.wait_for(lock, std::chrono::milliseconds(random.whole(0, 90)));
+        return last;
+      }();
       if (shown) QVERIFY(snap(*shown, random.point(1), Vec(0.1, 0.1, 0)).allFinite() && !toToml(scene).empty());
     }
     std::unique_lock lock(mutex);
