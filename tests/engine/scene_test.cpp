@@ -42,6 +42,33 @@ const Track& pathOf(const Results& results, int run) {
       std::ranges::find(*results.picture.overlays[run], fmt::format("path {}", run), &Mark::id)->shape);
 }
 
+/// Keeps what a study last delivered, for the test's thread.
+class Inbox {
+ public:
+  void receive(std::shared_ptr<const Results> results) {
+    const std::scoped_lock lock(mutex_);
+    last_ = std::move(results);
+    changed_.notify_one();
+  }
+
+  std::shared_ptr<const Results> latestWithin(std::chrono::milliseconds patience) {
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, patience);
+    return last_;
+  }
+
+  std::shared_ptr<const Results> completed(const Scene& scene) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return last_ && last_->scene == scene && last_->complete; });
+    return last_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::shared_ptr<const Results> last_;
+};
+
 }  // namespace
 
 class SceneTest : public QObject {
@@ -237,14 +264,8 @@ class SceneTest : public QObject {
   }
 
   static void aStormOfRequestsEndsOnTheLast() {
-    std::mutex mutex;
-    std::condition_variable changed;
-    std::shared_ptr<const Results> last;
-    Study study([&](std::shared_ptr<const Results> results) {
-      const std::scoped_lock lock(mutex);
-      last = std::move(results);
-      changed.notify_one();
-    });
+    Inbox inbox;
+    Study study(std::bind_front(&Inbox::receive, &inbox));
     RandomFormulas random(1, 2);
     Scene scene{
         .problem = {.variables = 2}, .layers = {"goldstein", "envelope"}, .runs = {{.from = {1, 1}, .steps = 20'000}}};
@@ -253,33 +274,21 @@ class SceneTest : public QObject {
       scene.probe = coordinatesOf(random.point(1), 2);
       study.request(scene, {100, 60});
       // As the window does, this thread reads the last results while the next are made.
-      const std::shared_ptr<const Results> shown = [&] {
-        std::unique_lock lock(mutex);
-        changed.wait_for(lock, std::chrono::milliseconds(random.whole(0, 90)));
-        return last;
-      }();
+      const auto shown = inbox.latestWithin(std::chrono::milliseconds(random.whole(0, 90)));
       if (shown) QVERIFY(snap(*shown, random.point(1), Vec(0.1, 0.1, 0)).allFinite() && !toToml(scene).empty());
     }
-    std::unique_lock lock(mutex);
-    changed.wait(lock, [&] { return last && last->scene == scene && last->complete; });
+    const auto last = inbox.completed(scene);
     QCOMPARE(last->runs.at(0)->trajectory->points, studyNow(scene, {100, 60}).runs.at(0)->trajectory->points);
   }
 
   static void theStudyEndsOnTheLastRequestInFull() {
-    std::mutex mutex;
-    std::condition_variable changed;
-    std::shared_ptr<const Results> last;
-    Study study([&](std::shared_ptr<const Results> results) {
-      const std::scoped_lock lock(mutex);
-      last = std::move(results);
-      changed.notify_one();
-    });
+    Inbox inbox;
+    Study study(std::bind_front(&Inbox::receive, &inbox));
     Scene scene{.problem = {"abs(x)+abs(y)"}, .runs = {{.from = {1, 1}, .steps = 10000000}}};
     study.request(scene, {});
     scene.runs[0].steps = 100000;
     study.request(scene, {});
-    std::unique_lock lock(mutex);
-    changed.wait(lock, [&] { return last && last->scene == scene && last->complete; });
+    const auto last = inbox.completed(scene);
     QCOMPARE(last->picture.length, 100000.0);
   }
 };
