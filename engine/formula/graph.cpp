@@ -3,32 +3,49 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <boost/container_hash/hash.hpp>
+#include <tuple>
 
 #include "engine/basics/limits.h"
 #include "engine/formula/squares.h"
 
 namespace crease {
 
+namespace {
+
+auto identityOf(const Node& node) {
+  return std::tuple(node.op, node.tie, node.a, node.b, node.test, node.index,
+                    std::bit_cast<std::uint64_t>(node.constant.value + 0.0));
+}
+
+}  // namespace
+
+int& Graph::entryFor(const Node& node) {
+  const auto identity = identityOf(node);
+  for (size_t at = boost::hash_value(identity);; ++at) {
+    int& entry = known_[at & (known_.size() - 1)];
+    if (entry < 0 || identityOf(nodes_[entry]) == identity) return entry;
+  }
+}
+
 int Graph::add(const Node& node) {
-  const Key key{node.op,
-                node.tie,
-                node.a,
-                node.b,
-                node.test,
-                node.index,
-                std::bit_cast<std::uint64_t>(node.constant.value + 0.0)};
-  const auto [entry, isNew] = known_.try_emplace(key, size());
-  if (!isNew) {
-    double& error = nodes_[entry->second].constant.error;
+  if (2 * nodes_.size() >= known_.size()) {
+    known_.assign(4 * known_.size(), -1);
+    for (int at = 0; at < size(); ++at) entryFor(nodes_[at]) = at;
+  }
+  int& entry = entryFor(node);
+  if (entry >= 0) {
+    double& error = nodes_[entry].constant.error;
     if (node.constant.value != 0) error = std::max(error, node.constant.error);
-    return entry->second;
+    return entry;
   }
   if (size() >= limits::operations) {
     throw InputError(fmt::format("The formula is past the limit of {} operations.", limits::operations));
   }
+  entry = size();
   nodes_.push_back(node);
   places_.push_back(place_);
-  return entry->second;
+  return entry;
 }
 
 int Graph::constant(Rounded value) { return add({.constant = value.value == 0 ? Rounded() : value}); }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <boost/container_hash/hash.hpp>
-#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -63,16 +61,18 @@ class Graph {
   [[nodiscard]] std::vector<bool> neededBy(const std::vector<int>& outputs) const;
 
  private:
-  using Key = std::tuple<Op, Tie, int, int, int, int, std::uint64_t>;
-
   int add(const Node& node);
+  /// Where `known_` holds the node's twin, or else where it would go.
+  int& entryFor(const Node& node);
   int cone(int sum, std::vector<int> terms, Rounded p);
   int wholePower(int base, double exponent);
   int realPower(int base, Rounded exponent);
 
   std::vector<Node> nodes_;
   std::vector<Span> places_;
-  std::unordered_map<Key, int, boost::hash<Key>> known_;
+  /// A hash set of nodes by number, with −1 for none. It is one block, since a table's millions come and go at each
+  /// edit.
+  std::vector<int> known_ = std::vector<int>(64, -1);
   std::unordered_map<int, std::vector<int>> coneTerms_;
   Span place_;
 };

@@ -51,9 +51,8 @@ void computeInto(Slot& slot, const Node& node, const Slot& a, const Slot& b) {
 void boundSlots(const Tape& tape, const Box& box, const Branches& branches, std::vector<Slot>& slots) {
   const auto flat = [](int) { return Interval(); };
   slots.resize(tape.size());
-  for (int at = 0; at < tape.size(); ++at) {
-    const Node& node = tape[at];
-    Slot& slot = slots[at];
+  for (auto next = slots.begin(); const Node& node : tape.nodes()) {
+    Slot& slot = *next++;
     const Branch branch = node.op < Op::Norm || branches.empty() ? freeBranch : branches[node.index];
     if (node.op == Op::Constant) {
       fill(slot, Interval(node.constant.value), flat);

@@ -17,6 +17,7 @@ class Tape {
 
   [[nodiscard]] int size() const { return static_cast<int>(nodes_.size()); }
   [[nodiscard]] const Node& operator[](int slot) const { return nodes_[slot]; }
+  [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
   [[nodiscard]] Span placeOf(int slot) const { return places_[slot]; }
   /// In tape order, so a seam's function depends only on seams before it.
   [[nodiscard]] const std::vector<Seam>& seams() const { return seams_; }
@@ -61,22 +62,38 @@ template <class T>
 const T& evaluate(const Tape& tape, const std::array<T, maxDimension>& inputs, const Branches& branches,
                   std::vector<T>& slots) {
   slots.resize(tape.size());
-  for (int at = 0; at < tape.size(); ++at) {
-    const Node& node = tape[at];
-    if (node.op == Op::Constant) {
-      slots[at] = Constant<T>::from(node.constant);
-    } else if (node.op == Op::Input) {
-      slots[at] = inputs[node.index];
-    } else if (node.op < Op::Norm) {
-      slots[at] = compute(node.op, slots[node.a], slots[node.b], node.constant.value);
-    } else if (const Branch branch = branches.empty() ? freeBranch : branches[node.index]; node.op == Op::Norm) {
-      slots[at] = branch == tipBranch ? T(0.0) : compute(Op::Norm, slots[node.a], slots[node.a], node.constant.value);
-    } else if (branch == freeBranch) {
-      slots[at] = choose(node.op, slots[node.test], slots[node.a], slots[node.b]);
-    } else {
-      const bool onFloor = branch == tipBranch && node.op == Op::Abs;
-      slots[at] = onFloor ? T(0.0) : slots[branch == positiveBranch ? node.a : node.b];
+  // Copies that no store can change stay in registers.
+  T* const all = slots.data();
+  const Branch* const frozen = branches.empty() ? nullptr : branches.data();
+  T* slot = all;
+  for (const Node& node : tape.nodes()) {
+    const auto result = [&](Op op) __attribute__((always_inline)) {
+      return compute(op, all[node.a], all[node.b], node.constant.value);
+    };
+    const auto branch = [&] { return frozen != nullptr ? frozen[node.index] : freeBranch; };
+    // The commonest operations are named, so that their arithmetic is written in place.
+    switch (node.op) {
+      case Op::Constant: *slot = Constant<T>::from(node.constant); break;
+      case Op::Input: *slot = inputs[node.index]; break;
+      case Op::Add: *slot = result(Op::Add); break;
+      case Op::Subtract: *slot = result(Op::Subtract); break;
+      case Op::Multiply: *slot = result(Op::Multiply); break;
+      case Op::Negate: *slot = result(Op::Negate); break;
+      case Op::Square: *slot = result(Op::Square); break;
+      case Op::Abs:
+      case Op::Max:
+      case Op::Min:
+      case Op::If:
+        if (branch() == freeBranch) {
+          *slot = choose(node.op, all[node.test], all[node.a], all[node.b]);
+        } else {
+          const bool onFloor = branch() == tipBranch && node.op == Op::Abs;
+          *slot = onFloor ? T(0.0) : all[branch() == positiveBranch ? node.a : node.b];
+        }
+        break;
+      default: *slot = node.op == Op::Norm && branch() == tipBranch ? T(0.0) : result(node.op);
     }
+    ++slot;
   }
   return slots.back();
 }

@@ -11,6 +11,7 @@ namespace crease {
 namespace {
 
 constexpr size_t mostBytes = 2000;
+constexpr double widest = 100;  ///< In ems, and more than any line has room for.
 constexpr int deepest = 24;
 constexpr double scriptScale = 0.7;
 
@@ -94,6 +95,11 @@ class Typesetter {
   }
 
  private:
+  void cutHere() {
+    rest_ = {};
+    cut_ = true;
+  }
+
   bool take(std::u32string_view word) {
     const bool found = rest_.starts_with(word);
     if (found) rest_.remove_prefix(word.size());
@@ -137,6 +143,7 @@ class Typesetter {
       result.append(item.glyphs);
       previous = item.kind;
       brackets += (first == U'(' ? 1 : 0) - (first == U')' ? 1 : 0);
+      if (result.width > widest && !rest_.empty()) cutHere();
     }
     return result;
   }
@@ -161,8 +168,7 @@ class Typesetter {
 
   Atom atom(Mode mode) {
     if (++mode.depth > deepest) {
-      rest_ = {};
-      cut_ = true;
+      cutHere();
       return {};
     }
     const char32_t letter = next();
