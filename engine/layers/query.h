@@ -47,4 +47,9 @@ struct LayerQuery {
   }
 };
 
+/// Has a preview made again with the full budget.
+inline void askForMore(const LayerQuery& query) {
+  if (query.quick) query.budget.spend(infinity);
+}
+
 }  // namespace crease

@@ -12,9 +12,6 @@ namespace {
 /// A translucent surface shows less of its facets than the graph of f, so it is meshed with pixels this much larger.
 constexpr double coarseness = 1.5;
 
-/// A preview that has spent its budget is made again with a larger one.
-void askForMore(const LayerQuery& query) { query.budget.spend(probeOperations); }
-
 std::vector<Mark> surfaceMarks(const std::string& id, Role role, Mesh mesh, Curves rim, Curves kinks) {
   std::vector<Mark> marks;
   marks.push_back({id, onGraph, role, std::move(mesh)});
@@ -30,7 +27,7 @@ std::vector<Mark> graphOverPlane(const LayerQuery& query, const std::string& id,
   frame.heights = heightsWith(role, frame.heights);
   frame.pixel *= coarseness;
   Subdivision subdivision = subdivide(function, frame, query.budget);
-  if (query.quick && !subdivision.complete) askForMore(query);
+  if (!subdivision.complete) askForMore(query);
   Surface surface = stitch(function, frame, std::move(subdivision));
   Curves rim = rimOf(surface.mesh, surface.places);
   // The surface also ends where it leaves by the floor or the ceiling.
@@ -48,7 +45,7 @@ std::vector<Mark> levelThroughProbe(const LayerQuery& query, const std::string& 
   Frame frame = query.frame;
   frame.box = region;
   Volume volume = surveyVolume({function, frame, {level}, 20, false}, query.budget);
-  if (query.quick && !volume.complete) askForMore(query);
+  if (!volume.complete) askForMore(query);
   Sheet& sheet = volume.levels[0];
   return surfaceMarks(id, role, std::move(sheet.mesh), std::move(sheet.rim), std::move(sheet.edges));
 }
@@ -63,7 +60,7 @@ std::vector<Mark> graphMarks(const LayerQuery& query, const std::string& id, Rol
   const double across = query.frame.inPixels(region.size()).x();
   const LineProfile profile =
       profileAlong(*function, {.span = {region.lo.x(), region.hi.x()}}, std::clamp(across, 64.0, 4096.0), query.budget);
-  if (query.quick && !profile.complete) askForMore(query);
+  if (!profile.complete) askForMore(query);
   return {{id, onGraph, role, graphOf(profile)}};
 }
 

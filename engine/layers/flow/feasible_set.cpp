@@ -92,7 +92,7 @@ std::vector<Segment> edgesInPlane(const LayerQuery& query, const Wall& wall, con
   const Box box{plane.inPlane(query.slice.lo), plane.inPlane(query.slice.hi)};
   const Frame frame{box, {-1, 1}, 1, box.size() / 1200 + Vec::UnitZ()};
   const Subdivision subdivision = subdivide(*step, frame, query.budget);
-  if (query.quick && !subdivision.complete) query.budget.spend(probeOperations);
+  if (!subdivision.complete) askForMore(query);
   const auto onWall = [&](const Vec& point, double pixels) {
     std::vector<Rounded> values;
     wall.function->evaluate(Site{point, pixels / 1200 * query.slice.size()}, {}, values);
@@ -159,7 +159,7 @@ std::vector<Mark> feasibleSurfaceMarks(const LayerQuery& query) {
   std::vector<Mark> marks;
   for (const Wall& wall : wallsOf(query.problem)) {
     Volume volume = surveyVolume({*wall.function, query.frame, {0}, 24, false}, query.budget);
-    if (query.quick && !volume.complete) query.budget.spend(probeOperations);
+    if (!volume.complete) askForMore(query);
     Sheet& sheet = volume.levels.front();
     std::erase_if(sheet.mesh.triangles, [&](const std::array<int, 3>& corners) {
       return std::ranges::none_of(corners,

@@ -21,7 +21,7 @@ Field extensionOf(const LayerQuery& query, const Manifold& manifold) {
         field.values[index] = undefined;
     }
   }
-  if (query.quick && query.dimension > 1) query.budget.spend(probeOperations);
+  if (query.dimension > 1) askForMore(query);
   return field;
 }
 

@@ -32,7 +32,7 @@ std::shared_ptr<const Tiling> tilingOf(const LayerQuery& query) {
       const int piece = tiling.numbers.at(cellCentre(tiling.raster, index));
       tiling.raster.values[index] = piece < 0 ? std::nanf("") : static_cast<float>(piece);
     }
-    if (query.quick && query.dimension > 1) query.budget.spend(probeOperations);
+    if (query.dimension > 1) askForMore(query);
     return tiling;
   });
 }

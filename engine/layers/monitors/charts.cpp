@@ -184,7 +184,7 @@ void withSubject(const LayerQuery& query, const ShownRun& run, const std::functi
   };
   Subject subject(query.problem, *run.method, run.request, *run.trajectory, std::move(around), query.budget);
   use(subject);
-  if (subject.coarse) query.budget.spend(probeOperations);
+  if (subject.coarse) askForMore(query);
 }
 
 std::vector<Watched> watchAll(const LayerQuery& query, const std::function<Report(Subject&)>& watch) {
@@ -204,7 +204,7 @@ std::vector<Watched> watchAll(const LayerQuery& query, const std::function<Repor
     coarse = coarse || report.pending || query.budget.spent();
     query.budget = whole;
   }
-  if (coarse && query.quick) query.budget.spend(probeOperations);
+  if (coarse) askForMore(query);
   return all;
 }
 

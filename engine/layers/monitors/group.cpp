@@ -51,7 +51,7 @@ std::vector<Mark> quantityMarks(const LayerQuery& query) {
     std::ranges::move(chartMarks(name, watchQuantity(query, name)), std::back_inserter(marks));
     spent = spent || query.budget.spent();
   }
-  if (spent) query.budget.spend(probeOperations);
+  if (spent) askForMore(query);
   return marks;
 }
 

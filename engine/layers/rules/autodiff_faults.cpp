@@ -10,7 +10,7 @@ AutodiffFaults faultsOf(const LayerQuery& query) {
   const bool coarse = query.quick && query.dimension > 1;
   const int halvings = query.dimension == 1 ? 14 : coarse ? 5 : 8;
   AutodiffFaults faults = autodiffFaults(query.problem, query.slice, reluSlopeOf(query), halvings, query.budget);
-  if (coarse && !faults.impossible) query.budget.spend(probeOperations);
+  if (coarse && !faults.impossible) askForMore(query);
   return faults;
 }
 

@@ -13,11 +13,6 @@ struct GoldsteinSet;
 
 namespace crease::smoothing {
 
-/// Has a preview made again with the full budget.
-inline void askForMore(const LayerQuery& query) {
-  if (query.quick) query.budget.spend(infinity);
-}
-
 /// Where f stands on the frame's box.
 std::shared_ptr<const Convexity> convexityOf(const LayerQuery& query);
 

@@ -36,7 +36,9 @@ class Tiler {
     for (int row = 0; row < cells; ++row) {
       for (int column = 0; column < cells; ++column) {
         add({box.at(Vec(column, row, 0) / cells), box.at(Vec(column + 1, row + 1, 0) / cells)});
-        if (query_.budget.spent() && (!query_.quick || work_ > 2e7)) return {};
+        // A preview gives up as soon as it can tell that the whole would take too long.
+        const double share = (row * cells + column + 1.0) / (cells * cells);
+        if (query_.budget.spent() && (!query_.quick || work_ > 1.5e7 * share)) return {};
       }
     }
     askForMore(query_);

@@ -17,7 +17,7 @@ const ShownRun& firstRun(const LayerQuery& query) {
 int affordable(const LayerQuery& query, double workPerStart, int wanted) {
   // Starts go on every core.
   const double count = (query.quick ? 3e7 : 6e9) / workPerStart;
-  if (query.quick && count < wanted) query.budget.spend(infinity);
+  if (count < wanted) askForMore(query);
   return static_cast<int>(std::clamp<double>(count, 1, wanted));
 }
 
