@@ -17,6 +17,7 @@ struct Viewing {
   bool moving = false;       ///< The graph is about to change again, so speed matters more than smooth edges.
   bool vector = false;       ///< The painter writes a vector file, so nothing goes through a kept image.
   bool transparent = false;  ///< The paper is left out.
+  bool operator==(const Viewing&) const = default;
 
   static Viewing of(const Scene& scene, const Picture& picture);
 };

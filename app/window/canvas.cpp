@@ -42,7 +42,9 @@ Canvas::Canvas(Document& document) : document_(document) {
   setFocusPolicy(Qt::StrongFocus);
   setAttribute(Qt::WA_OpaquePaintEvent);
   rest_.setSingleShot(true);
-  rest_.callOnTimeout([this] { update(); });
+  rest_.callOnTimeout([this] { redraw(); });
+  due_.setSingleShot(true);
+  due_.callOnTimeout([this] { startPainting(); });
   wheelPause_.setSingleShot(true);
   wheelPause_.callOnTimeout([this] {
     if (!drag_) document_.endGesture();
@@ -52,12 +54,51 @@ Canvas::Canvas(Document& document) : document_(document) {
 void Canvas::present(std::shared_ptr<const Results> results) {
   stale_ = results && results->error;
   if (!stale_) results_ = std::move(results);
+  if (!results_) image_ = {};
   refresh();
 }
 
 void Canvas::refresh() {
   rest_.start(180);
+  redraw();
+}
+
+bool Canvas::isUpToDate(bool playing) const {
+  if (!results_ || !isVisible()) return true;
+  Easel::Subject wanted = subject();
+  if (playing) wanted.viewing.position = easel_.finished().viewing.position;
+  return waiting_.empty() && wanted == easel_.finished();
+}
+
+Easel::Subject Canvas::subject() const {
+  Viewing viewing = Viewing::of(document_.scene(), results_->picture);
+  viewing.moving = rest_.isActive();
+  // Until the next step has been explained, the one at hand stays on show.
+  if (const double step = stepShown(results_->scene, results_->picture.length); results_->followsStep)
+    viewing.position = std::clamp(viewing.position, step, step + 1 - (step + 1 < results_->picture.length ? 1e-6 : 0));
+  return {results_, viewing, size(), devicePixelRatio(), revealed_};
+}
+
+void Canvas::startPainting() {
+  if (results_ && isVisible()) easel_.start(subject());
+  if (!results_) update();
+}
+
+void Canvas::hang(QImage image) {
+  if (results_) image_ = std::move(image);
+  for (const std::unique_ptr<QEvent>& waited : std::exchange(waiting_, {})) QWidget::event(waited.get());
+  startPainting();
   update();
+}
+
+bool Canvas::event(QEvent* event) {
+  const QEvent::Type type = event->type();
+  const bool fromMouse = type == QEvent::Wheel || (type >= QEvent::MouseButtonPress && type <= QEvent::MouseMove);
+  if (!fromMouse || !easel_.isBusy()) return QWidget::event(event);
+  if (type == QEvent::MouseMove && !pen_ && !waiting_.empty() && waiting_.back()->type() == type) waiting_.pop_back();
+  waiting_.emplace_back(event->clone());
+  event->accept();
+  return true;
 }
 
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
@@ -66,22 +107,16 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
     rest_.start(180);
     resized();
   }
+  if (results_) redraw();
   QPainter painter(this);
-  if (results_) {
-    Viewing viewing = Viewing::of(document_.scene(), results_->picture);
-    viewing.moving = rest_.isActive();
-    // Until the next step has been explained, the one at hand stays on show.
-    if (const double step = stepShown(results_->scene, results_->picture.length); results_->followsStep)
-      viewing.position =
-          std::clamp(viewing.position, step, step + 1 - (step + 1 < results_->picture.length ? 1e-6 : 0));
-    board_.paint(painter, rect(), *results_, viewing, revealed_);
-    paintInk(painter);
-    return;
-  }
   const Theme& theme = themeNamed(document_.scene().theme);
-  painter.fillRect(rect(), theme.paper);
+  if (image_.width() < pixels_.width() || image_.height() < pixels_.height()) painter.fillRect(rect(), theme.paper);
+  painter.drawImage(QPointF(), image_);
+  painter.setRenderHint(QPainter::Antialiasing);
+  paintInk(painter);
   painter.setPen(theme.muted);
-  if (stale_) painter.drawText(rect(), Qt::AlignCenter, "Type a function of x, y and z, or pick one from the gallery.");
+  if (!results_ && stale_)
+    painter.drawText(rect(), Qt::AlignCenter, "Type a function of x, y and z, or pick one from the gallery.");
 }
 
 void Canvas::mousePressEvent(QMouseEvent* event) {

@@ -2,9 +2,10 @@
 
 #include <QTimer>
 #include <QWidget>
+#include <deque>
 
 #include "app/window/document.h"
-#include "views/page/page_board.h"
+#include "app/window/easel.h"
 
 namespace crease {
 
@@ -20,6 +21,8 @@ class Canvas final : public QWidget {
   void present(std::shared_ptr<const Results> results);
   /// Repaints quickly now, and smoothly once nothing has changed for a moment.
   void refresh();
+  /// For a change that the graph's surface has no part in.
+  void redraw() { due_.start(0); }
 
   void setRevealed(bool revealed) { revealed_ = revealed; }
   /// With the pen, dragging draws over the picture. Taking it up or putting it down wipes that.
@@ -29,17 +32,25 @@ class Canvas final : public QWidget {
 
   /// What is on show. Null before there is anything.
   [[nodiscard]] const Results* results() const { return results_.get(); }
-  [[nodiscard]] const Board& board() const { return board_.board(); }
+  [[nodiscard]] const Board& board() const { return easel_.board(); }
+  /// Whether the picture is that of the results and the scene's view, and the mouse has been answered.
+  /// While the timeline is `playing`, any position will do.
+  [[nodiscard]] bool isUpToDate(bool playing = false) const;
 
  private:
   /// What a drag does with the mouse's position.
   using Drag = std::function<void(QPointF)>;
 
+  bool event(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
+
+  [[nodiscard]] Easel::Subject subject() const;
+  void startPainting();
+  void hang(QImage image);
 
   [[nodiscard]] const Panel* panelAt(QPointF pixel) const;
   /// Whether the panel shows the domain, so that a click in it can place the probe.
@@ -58,13 +69,17 @@ class Canvas final : public QWidget {
   void setBox(const Box& box, const std::string& gesture);
 
   Document& document_;
-  PageBoard board_;
+  Easel easel_{[this](QImage image) { hang(std::move(image)); }};
+  QImage image_;
+  /// The mouse needs the board, so it waits while that is being painted.
+  std::deque<std::unique_ptr<QEvent>> waiting_;
   bool revealed_ = false;
   bool pen_ = false;
   std::vector<QPolygonF> ink_;  ///< In shares of the canvas's size.
   std::shared_ptr<const Results> results_;
   bool stale_ = false;  ///< The formula has an error, so an edit of the domain would not show.
   QSizeF pixels_;
+  QTimer due_;
   QTimer rest_;
   QTimer wheelPause_;
 

@@ -54,7 +54,7 @@ MainWindow::MainWindow(const Scene& scene, const std::filesystem::path& file, co
   document_.changed = [this] { display(); };
   canvas_->resized = [this] { requestResults(); };
   timeline_->moved = [this] {
-    canvas_->update();
+    canvas_->redraw();
     requestResults();
   };
   document_.reset(scene, file);
@@ -82,6 +82,8 @@ QWidget* MainWindow::makeWorkspace() {
   for (QWidget* bar : std::initializer_list<QWidget*>{reloadComplaint_, export_, makeBottomBar()}) bars->addWidget(bar);
   return workspace;
 }
+
+bool MainWindow::isSettled() const { return settled_ && canvas_->isUpToDate(timeline_->isPlaying()); }
 
 void MainWindow::showCourse(bool shown) {
   if (shown) {

@@ -28,9 +28,10 @@ class MainWindow final : public QMainWindow {
   ~MainWindow() override;
 
   [[nodiscard]] const Document& document() const { return document_; }
+  [[nodiscard]] Document& document() { return document_; }
   [[nodiscard]] Canvas& canvas() const { return *canvas_; }
-  /// Whether the final results of the present scene have arrived.
-  [[nodiscard]] bool isSettled() const { return settled_; }
+  /// Whether the final results of the present scene are on show.
+  [[nodiscard]] bool isSettled() const;
 
   void showCourse(bool shown);
   /// Asks about each scene that a crash or a kill left unsaved.

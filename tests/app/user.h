@@ -111,6 +111,9 @@ class User {
 
   MainWindow window;
 
+ protected:
+  QTimer watch_;  ///< Looks for dialogs.
+
  private:
   static void activate(QWidget& widget) {
     if (!QTest::qWaitForWindowExposed(&widget, patience)) qFatal("A window did not appear.");
@@ -135,7 +138,6 @@ class User {
     }
   }
 
-  QTimer watch_;
   std::deque<std::function<void(QWidget&)>> answers_;
 };
 

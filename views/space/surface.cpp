@@ -19,6 +19,7 @@
 
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
+#include <mutex>
 #include <stdexcept>
 
 VTK_MODULE_INIT(vtkRenderingOpenGL2)
@@ -29,6 +30,18 @@ namespace {
 // VTK's world is the projection's cube, stretched to its shape on the screen, with the longest half-side 1.
 constexpr double eyeDistance = 4;
 constexpr double sceneRadius = 2;
+
+/// VTK has global state, so it works for one thread at a time.
+std::mutex vtkMutex;
+thread_local QOffscreenSurface* threadSurface = nullptr;
+
+QSurfaceFormat wantedFormat() {
+  QSurfaceFormat format;
+  format.setRenderableType(QSurfaceFormat::OpenGL);
+  format.setVersion(3, 2);
+  format.setProfile(QSurfaceFormat::CoreProfile);
+  return format;
+}
 
 /// Pixels to a unit of the world.
 double scaleOf(const Projection& projection) { return projection.axes.colwise().norm().maxCoeff(); }
@@ -126,15 +139,10 @@ class SurfaceRenderer::Pipeline {
 
  private:
   bool openContext() {
-    QSurfaceFormat format;
-    format.setRenderableType(QSurfaceFormat::OpenGL);
-    format.setVersion(3, 2);
-    format.setProfile(QSurfaceFormat::CoreProfile);
-    context_.setFormat(format);
-    if (!context_.create()) return false;
-    surface_.setFormat(context_.format());
-    surface_.create();
-    if (!context_.makeCurrent(&surface_) || context_.format().version() < format.version()) return false;
+    context_.setFormat(wantedFormat());
+    if (!context_.create() || !context_.makeCurrent(&surface_) ||
+        context_.format().version() < wantedFormat().version())
+      return false;
     window_->OpenGLInitContext();  // Qt may have fallen back on EGL, which VTK cannot use.
     if (!failed_) window_->OpenGLInit();
     return !failed_;
@@ -204,7 +212,8 @@ class SurfaceRenderer::Pipeline {
   }
 
   bool failed_ = false;
-  QOffscreenSurface surface_;
+  std::unique_ptr<QOffscreenSurface> ownSurface_ = threadSurface == nullptr ? makeSurface() : nullptr;
+  QOffscreenSurface& surface_ = ownSurface_ ? *ownSurface_ : *threadSurface;
   QOpenGLContext context_;
   vtkNew<vtkGenericOpenGLRenderWindow> window_;
   vtkNew<vtkRenderer> renderer_;
@@ -218,14 +227,30 @@ class SurfaceRenderer::Pipeline {
   const Theme* theme_ = nullptr;
 };
 
-SurfaceRenderer::SurfaceRenderer() : pipeline_(std::make_unique<Pipeline>()) {}
+SurfaceRenderer::SurfaceRenderer() {
+  const std::scoped_lock lock(vtkMutex);
+  pipeline_ = std::make_unique<Pipeline>();
+}
 
-SurfaceRenderer::~SurfaceRenderer() = default;
+SurfaceRenderer::~SurfaceRenderer() {
+  const std::scoped_lock lock(vtkMutex);
+  pipeline_.reset();
+}
+
+std::unique_ptr<QOffscreenSurface> SurfaceRenderer::makeSurface() {
+  auto surface = std::make_unique<QOffscreenSurface>();
+  surface->setFormat(wantedFormat());
+  surface->create();
+  return surface;
+}
+
+void SurfaceRenderer::useOnThisThread(QOffscreenSurface& surface) { threadSurface = &surface; }
 
 SurfaceRenderer::Shot SurfaceRenderer::render(const Layer& layer, const Stage& stage, const QRectF& area, bool smooth) {
   constexpr int largestSide = 4096;
   const QSize pixels = (area.size() * stage.style.ratio).toSize().expandedTo({1, 1});
   const bool doubled = smooth && 2 * std::max(pixels.width(), pixels.height()) <= largestSide;
+  const std::scoped_lock lock(vtkMutex);
   Shot shot = pipeline_->render(layer, stage, area, doubled ? 2 * pixels : pixels);
   if (doubled) shot.colour = shot.colour.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
   shot.colour.setDevicePixelRatio(stage.style.ratio);

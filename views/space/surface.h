@@ -5,6 +5,8 @@
 
 #include "views/mark_painter.h"
 
+class QOffscreenSurface;
+
 namespace crease {
 
 /// The part of a mesh that lies within the heights, in the projection's cube, with each gradient in the cube's units.
@@ -21,6 +23,10 @@ class SurfaceRenderer {
   /// Throws std::runtime_error, saying what to install, if there is no OpenGL 3.2.
   SurfaceRenderer();
   ~SurfaceRenderer();
+
+  /// Only the GUI thread may make what OpenGL draws on, so it makes one for any other thread that has renderers.
+  static std::unique_ptr<QOffscreenSurface> makeSurface();
+  static void useOnThisThread(QOffscreenSurface& surface);
 
   /// With `smooth`, several samples make each pixel.
   Shot render(const Layer& layer, const Stage& stage, const QRectF& area, bool smooth);

@@ -45,7 +45,8 @@ void Glyphs::place(const Glyphs& other, QPointF at, double scale) {
 }
 
 Glyphs glyph(char32_t letter, bool italic, bool bold) {
-  static std::map<std::tuple<char32_t, bool, bool>, Glyphs> known;
+  // Even a path that is only read keeps caches, so threads share none.
+  thread_local std::map<std::tuple<char32_t, bool, bool>, Glyphs> known;
   const auto [entry, isNew] = known.try_emplace({letter, italic, bold});
   if (isNew) entry->second = fromFont(letter, italic, bold);
   return entry->second;

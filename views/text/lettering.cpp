@@ -5,6 +5,29 @@
 #include "views/style.h"
 
 namespace crease {
+namespace {
+
+/// Cuts an outline where no shape reaches across, since the time to fill one grows with the square of its width.
+std::vector<QPainterPath> inStrips(const QPainterPath& path) {
+  constexpr int leastElements = 200;
+  const int count = path.elementCount();
+  std::vector<double> leftmostFrom(count + 1, HUGE_VAL);
+  for (int at = count - 1; at >= 0; --at) leftmostFrom[at] = std::min(leftmostFrom[at + 1], path.elementAt(at).x);
+  std::vector<QPainterPath> strips;
+  double rightmost = -HUGE_VAL;
+  for (int at = 0; at < count; ++at) {
+    const QPainterPath::Element element = path.elementAt(at);
+    if (at == 0 || (element.isMoveTo() && leftmostFrom[at] > rightmost && strips.back().elementCount() > leastElements))
+      strips.emplace_back().setFillRule(path.fillRule());
+    if (element.isMoveTo()) strips.back().moveTo(element);
+    if (element.isLineTo()) strips.back().lineTo(element);
+    if (element.isCurveTo()) strips.back().cubicTo(element, path.elementAt(at + 1), path.elementAt(at + 2));
+    rightmost = std::max(rightmost, element.x);
+  }
+  return strips;
+}
+
+}  // namespace
 
 QRectF MathText::beside(QPointF point, QPointF direction) const {
   const double longer = std::max({std::abs(direction.x()), std::abs(direction.y()), 1e-9});
@@ -17,7 +40,7 @@ void MathText::paint(QPainter& painter, QPointF topLeft, const QColor& colour, c
   const QPainterPath path =
       QTransform(size_, 0, 0, size_, topLeft.x(), topLeft.y() + ascent() * size_).map(glyphs_.outline);
   if (halo.isValid()) painter.strokePath(path, QPen(halo, 0.2 * size_, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-  painter.fillPath(path, colour);
+  for (const QPainterPath& strip : inStrips(path)) painter.fillPath(strip, colour);
 }
 
 double MathText::paintWithin(QPainter& painter, const QRectF& room, const QColor& colour) const {
