@@ -7,6 +7,7 @@ namespace {
 
 /// Lanes make a sample this much cheaper than one point at a time.
 constexpr double laneDiscount = 16;
+constexpr double stripOperations = 4e6;
 
 Raster rasterOf(const Objective& objective, const Frame& frame, Budget& budget, bool& complete) {
   const double across = std::round(frame.inPixels(frame.box.size()).x());
@@ -18,12 +19,19 @@ Raster rasterOf(const Objective& objective, const Frame& frame, Budget& budget, 
   const auto work = [&] { return count * count * objective.cost() / laneDiscount; };
   while (count > 32 && !Budget(budget).spend(3 * work())) count /= 2;
   complete = complete && count == wanted;
-  budget.spend(work());
 
-  Field field{.box = frame.box.grown(-frame.box.size() / (2 * count)), .counts = {count, count, 1}};
-  objective.sample(field);
-  Raster raster{frame.box, count, count, std::vector<float>(field.size())};
-  std::ranges::transform(field.values, raster.values.begin(), [](double value) { return static_cast<float>(value); });
+  // Long work goes in strips, between which it can be cancelled.
+  const int rows = static_cast<int>(std::clamp<double>(stripOperations / work() * count, 16, count));
+  const Field grid{.box = frame.box.grown(-frame.box.size() / (2 * count)), .counts = {count, count, 1}};
+  Raster raster{frame.box, count, count};
+  for (int first = 0; first < count; first += rows) {
+    Field strip{.box = grid.box, .counts = {count, std::min(rows, count - first), 1}};
+    strip.box.lo.y() = grid.coordinate(1, first);
+    strip.box.hi.y() = grid.coordinate(1, first + strip.counts[1] - 1);
+    budget.spend(work() * strip.counts[1] / count);
+    objective.sample(strip);
+    raster.values.insert(raster.values.end(), strip.values.begin(), strip.values.end());
+  }
   return raster;
 }
 

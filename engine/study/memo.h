@@ -25,6 +25,8 @@ class Memo {
     return get(key, make, thorough && value_ && value_->provisional);
   }
 
+  [[nodiscard]] const std::shared_ptr<const Value>& last() const { return value_; }
+
  private:
   std::optional<Key> key_;
   std::shared_ptr<const Value> value_;

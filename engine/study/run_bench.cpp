@@ -126,17 +126,24 @@ struct RunBench::Kept {
 RunBench::RunBench() = default;
 RunBench::~RunBench() = default;
 
-std::vector<std::shared_ptr<const ShownRun>> RunBench::fill(Results& results, std::vector<Layer>& marks, Effort effort,
-                                                            const std::stop_token& stop) {
+void RunBench::compute(const Scene& scene, const std::shared_ptr<const Problem>& problem, Effort effort,
+                       const std::stop_token& stop) {
+  const Box box = scene.region(problem->dimension);
+  kept_.resize(scene.runs.size());
+  for (size_t at = 0; at < kept_.size(); ++at) {
+    const Run& run = scene.runs[at];
+    const auto make = [&] { return perform(requestOf(run, problem, box), run, effort, stop); };
+    kept_[at].outcome.refined({problem, run, box}, make, effort == Effort::Full);
+  }
+}
+
+std::vector<std::shared_ptr<const ShownRun>> RunBench::fill(Results& results, std::vector<Layer>& marks) {
   const std::vector<Run>& runs = results.scene.runs;
   const Frame& frame = results.ground->frame;
   Picture& picture = results.picture;
-  kept_.resize(runs.size());
   std::vector<SharedOutcome> outcomes;
-  for (size_t at = 0; at < runs.size(); ++at) {
-    const RunRequest request = requestOf(runs[at], results.problem, frame.box);
-    const auto make = [&] { return perform(request, runs[at], effort, stop); };
-    outcomes.push_back(kept_[at].outcome.refined({results.problem, runs[at], frame.box}, make, effort == Effort::Full));
+  for (const Kept& kept : kept_) {
+    outcomes.push_back(kept.outcome.last());
     results.complete = results.complete && !outcomes.back()->provisional;
     picture.legend.push_back(outcomes.back()->legend);
   }

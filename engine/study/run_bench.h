@@ -18,9 +18,13 @@ class RunBench {
   RunBench(const RunBench&) = delete;
   RunBench& operator=(const RunBench&) = delete;
 
-  /// Sets the picture's legend and timeline, and returns the runs that could start. `marks` gets a layer for each run.
-  std::vector<std::shared_ptr<const ShownRun>> fill(Results& results, std::vector<Layer>& marks, Effort effort,
-                                                    const std::stop_token& stop);
+  /// The runs themselves, which need nothing of the picture.
+  void compute(const Scene& scene, const std::shared_ptr<const Problem>& problem, Effort effort,
+               const std::stop_token& stop);
+
+  /// After `compute`, sets the picture's legend and timeline, and returns the runs that could start. `marks` gets a
+  /// layer for each run.
+  std::vector<std::shared_ptr<const ShownRun>> fill(Results& results, std::vector<Layer>& marks);
 
  private:
   struct Kept;

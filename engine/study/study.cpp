@@ -30,7 +30,7 @@ class Study::Worker {
   }
 
  private:
-  static constexpr std::chrono::milliseconds pause{50};
+  static constexpr std::chrono::milliseconds pause{100};
 
   void serve(const std::stop_token& quit) {
     std::unique_lock lock(mutex_);

@@ -1,15 +1,16 @@
 #include "engine/study/workbench.h"
 
+#include <future>
+
 #include "engine/calculus/reading.h"
+#include "engine/formula/table.h"
+#include "engine/layers/drawing.h"
 #include "engine/layers/ground.h"
 #include "engine/layers/layers.h"
 #include "engine/lesson/page_text.h"
+#include "engine/study/adversary.h"
 #include "engine/study/layer_bench.h"
 #include "engine/study/run_bench.h"
-
-#include "engine/formula/table.h"
-#include "engine/layers/drawing.h"
-#include "engine/study/adversary.h"
 
 namespace crease {
 namespace {
@@ -76,6 +77,15 @@ class Workbench::Parts {
 
     Budget budget;
     const LayerQuery at = queryOf(scene, *problem, budget);
+    const auto probe = [&](bool explains) {
+      return probe_.get({problem, at.point, explains},
+                        [&] { return probeMarks(*problem->whole, at.point, !explains); });
+    };
+    // These need no ground, and much of surveying it leaves a core free.
+    std::future<void> meanwhile = std::async(std::launch::async, [&] {
+      runs_.compute(scene, problem, effort, stop);
+      if (!scene.layers.contains("steps")) probe(false);
+    });
     const auto look = [&](auto& memo, const Box& box, const auto& groundOf) {
       const auto make = [&] {
         budget = Budget(effort == Effort::Quick ? quickLandscape : fullLandscape, stop);
@@ -103,16 +113,15 @@ class Workbench::Parts {
 
     const bool groundIsFinal = results.complete;
     std::vector<Layer> above;
-    results.runs = runs_.fill(results, above, effort, stop);
+    meanwhile.get();
+    results.runs = runs_.fill(results, above);
     const bool previewed = layers_.fill(results, *drawn, picture.overlays, above, effort, stop);
     if (previews && (previewed || !groundIsFinal)) {
       const std::string words = "A preview from " + std::to_string(previewRows) + " of the rows";
       above.push_back(std::make_shared<const std::vector<Mark>>(1, caption("preview", Role::Remark, "", words)));
     }
     picture.overlays.insert(picture.overlays.end(), above.begin(), above.end());
-    const bool explains = explainsSteps(results);
-    picture.overlays.push_back(
-        probe_.get({problem, at.point, explains}, [&] { return probeMarks(*problem->whole, at.point, !explains); }));
+    picture.overlays.push_back(probe(explainsSteps(results)));
   }
 
   static void addPage(Results& results, Effort effort, const std::stop_token& stop) {

@@ -12,6 +12,7 @@
 #include "engine/layers/landscape_marks.h"
 #include "engine/layers/optional_layers.h"
 #include "engine/layers/plot_names.h"
+#include "engine/layers/preview.h"
 #include "engine/layers/shown_run.h"
 #include "engine/layers/steps/telling.h"
 
@@ -81,7 +82,7 @@ class Lens {
       const std::vector<Vec> graph = graphOf(query_.objective);
       plot.bounds = boundsOf(graph);
       marks.push_back({"graph", 0, Role::Surface, Curves{{graph}}});
-    } else {
+    } else if (!waitsForFullPass(query_)) {
       const auto& whole = query_.problem.whole.objective;
       const auto flat = dimension == 3 ? restrictTo(plane_, whole) : whole;
       marks = mapMarks(survey(flat, bounds.grown(spare * bounds.size()), pixels, pixels, query_.budget));

@@ -12,9 +12,7 @@ namespace crease {
 const ShownRun& firstRun(const LayerQuery& query);
 
 /// In a preview its starts are held to the query's budget.
-inline Flock flockOf(const LayerQuery& query, const ShownRun& run) {
-  return {*run.method, run.request, query.quick ? &query.budget : nullptr};
-}
+Flock flockOf(const LayerQuery& query, const ShownRun& run);
 
 /// How many of the `wanted` starts the pass can afford. If they are fewer, the query's budget is used up.
 int affordable(const LayerQuery& query, double workPerStart, int wanted);

@@ -1,3 +1,4 @@
+#include "engine/layers/preview.h"
 #include "engine/layers/swarms/common.h"
 
 namespace crease {
@@ -12,6 +13,11 @@ LayerGroup swarmLayers() { return {"Many runs", {basinsLayer(), occupationLayer(
 const ShownRun& firstRun(const LayerQuery& query) {
   if (query.runs.empty() || query.runs.front()->index != 0) throw InputError("it needs a first run that can start.");
   return *query.runs.front();
+}
+
+Flock flockOf(const LayerQuery& query, const ShownRun& run) {
+  if (waitsForFullPass(query)) throw InputError("computing…");
+  return {*run.method, run.request, query.quick ? &query.budget : nullptr};
 }
 
 int affordable(const LayerQuery& query, double workPerStart, int wanted) {

@@ -37,9 +37,10 @@ Spread spreadOf(const LayerQuery& query) {
   const ShownRun& run = firstRun(query);
   const Flock flock = flockOf(query, run);
   const int wanted = parseCount(query.options.at("seeds"), "seeds", 2, 10'000);
-  const int count = affordable(query, flock.workPerStart({run.request.start, run.request.start}), wanted);
   Spread spread{momentsOf(run, flock, 200)};
   const size_t frames = spread.moments.own.size();
+  const double heights = static_cast<double>(frames) * query.objective.cost();
+  const int count = affordable(query, flock.workPerStart({run.request.start, run.request.start}) + heights, wanted);
   spread.values.assign(frames, std::vector<double>(count));
   spread.points = {spread.moments.positions, {frames, std::vector<Eigen::Vector3f>(count)}};
   flock.release(
