@@ -14,6 +14,8 @@ add_library(crease_engine STATIC ${sources})
 crease_precompile(crease_engine)
 # Comparisons are predicted far better than an indirect jump, which halves the time of a long tape.
 target_compile_options(crease_engine PRIVATE -fno-jump-tables)
+# Odeint's loops over three coordinates stay in registers only if they are unrolled.
+set_source_files_properties(dynamics/flow/stepper.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
 target_include_directories(crease_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(crease_engine
   PUBLIC Eigen3::Eigen Boost::headers fmt::fmt

@@ -22,7 +22,7 @@ struct FlowPlan {
   double wait = 0;            ///< How long it stays at a fork where staying is a solution.
   bool formal = false;        ///< The field is the formal chain rule's, not Clarke's.
 
-  double tolerance = 1e-11;
+  double tolerance = 1e-10;       ///< Relative, in one step.
   double fewestSteps = 128;       ///< The path is drawn through its steps.
   double longestStep = infinity;  ///< A distance.
   /// Asked after each step whether the rest of the path is not wanted.
