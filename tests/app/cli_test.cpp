@@ -2,30 +2,21 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
 #include <QTemporaryDir>
 #include <QTest>
+
+#include "tests/app/program.h"
 
 class CliTest : public QObject {
   Q_OBJECT
 
-  struct Outcome {
-    int status;
-    QByteArray output;
-    QString errors;
-  };
+  using Outcome = crease::Outcome;
 
   Outcome crease(const QStringList& arguments) {
-    QProcess process;
-    process.setWorkingDirectory(folder_.path());
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.remove("DISPLAY");
     environment.remove("WAYLAND_DISPLAY");
-    process.setProcessEnvironment(environment);
-    process.start(CREASE_PROGRAM, arguments);
-    process.waitForFinished(-1);
-    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
-            process.readAllStandardError()};
+    return crease::runCrease(folder_.path(), arguments, environment);
   }
 
   QJsonObject json(const QStringList& arguments) {
