@@ -5,6 +5,8 @@
 #include <random>
 #include <string>
 
+#include "engine/scene/scene.h"
+
 namespace crease {
 
 constexpr const char* valley = "(x-1)^2/4+|y-2x^2+1|";
@@ -23,6 +25,33 @@ inline std::string kinks(int count, int dimension, double spread) {
     formula += ")";
   }
   return formula;
+}
+
+/// With a parameter, a probe and a run.
+inline Scene sceneOf(const std::string& formula) {
+  return {.problem = {formula + " + c x/10"},
+          .parameters = {{"c", {}}},
+          .probe = {0.4, -0.9, 0},
+          .runs = {{.from = {-1.5, 1.3, 0}}}};
+}
+
+inline Scene tableScene(int rows) {
+  Scene scene = sceneOf("mean(|ax+y-b|)");
+  scene.problem.data = {"", {{"a", "normal(0, 1)"}, {"b", "a/2 + 1 + outlier(0.2, 3)"}}, rows};
+  return scene;
+}
+
+struct NamedScene {
+  std::string name;
+  Scene scene;
+};
+
+inline std::vector<NamedScene> problems() {
+  return {{"5 terms", sceneOf(fiveTerms)},
+          {"200 kinks", sceneOf(kinks(200, 2, 1))},
+          {"1,000 rows", tableScene(1000)},
+          {"10,000 rows", tableScene(10'000)},
+          {"3 variables", sceneOf(inSpace)}};
 }
 
 }  // namespace crease

@@ -63,9 +63,8 @@ void picture(std::string_view name, const std::string& formula) {
 }
 
 void table(int rows) {
-  const DataSource data{"", {{"a", "normal(0, 1)"}, {"b", "a/2 + 1 + outlier(0.2, 3)"}}, rows};
   report(fmt::format("table of {} rows: reading, and 1,000 stochastic steps", rows), [&] {
-    const auto problem = std::make_shared<Problem>(Reading({.formula = "mean(|ax+y-b|)", .data = data}).compile({}));
+    const auto problem = std::make_shared<Problem>(Reading(tableScene(rows).problem).compile({{"c", 1}}));
     Budget budget;
     return runMethod(findMethod("stochastic"), {problem, Vec::Zero(), 1000}, budget), "";
   });
