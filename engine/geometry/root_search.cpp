@@ -193,8 +193,10 @@ class Search {
     }
     Root root = surveyRoot(stratum.equations, *site, std::ldexp(1.0, -levels_), budget_);
     root.cell = box;
-    if (root.extent > 1e-4 && !equations.trivial() && equations.underflowAt(site->point))
+    if (root.extent > 1e-4 && !equations.trivial() && equations.underflowAt(site->point)) {
+      gaveUp_ = true;
       return gap > 2 * width() ? Answer::Nothing : Answer::Settled;
+    }
     if (root.dimension == 0) {
       roots_.found.push_back(root);
       return root.simple ? Answer::Nothing : near(stratum.multiple.emplace_back(root));

@@ -129,7 +129,12 @@ bool SmoothMap::underflows(const Vec& point) const {
   std::vector<Rounded> slots;
   evaluate(tape_, roundedInputs(Site::at(point)), branches_, slots);
   for (int slot = 0; slot < tape_.size(); ++slot) {
-    if ((tape_[slot].op == Op::Exp || tape_[slot].op == Op::Sigmoid) && slots[slot].value < 1e-280) return true;
+    const Node& node = tape_[slot];
+    if (node.a < 0 || !(std::abs(slots[slot].value) < 1e-280)) continue;
+    const bool positive = node.op == Op::Exp || node.op == Op::Sigmoid || node.op == Op::Softplus;
+    const bool product =
+        node.op == Op::Multiply || node.op == Op::Square || node.op == Op::Power || node.op == Op::Raise;
+    if (positive || (product && slots[node.a].value != 0 && slots[node.b].value != 0)) return true;
   }
   return false;
 }

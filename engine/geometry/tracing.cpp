@@ -88,7 +88,12 @@ std::vector<Vec> traceCurve(const Vec& start, const Vec& tangent, double step, c
 }
 
 bool liesOn(const std::vector<Vec>& curve, const Vec& point, const Scale& scale) {
-  const auto holds = [&](const Vec& from, const Vec& to) { return nearChord(from, to, point, scale); };
+  const Vec perSide = scale.relative(Vec::Ones());
+  const auto holds = [&](const Vec& from, const Vec& to) {
+    // Nearly every chord is much farther off than it is long.
+    const double reach = 3 * (to - from).cwiseProduct(perSide).squaredNorm() + 1e-14;
+    return (point - from).cwiseProduct(perSide).squaredNorm() <= reach && nearChord(from, to, point, scale);
+  };
   return std::ranges::adjacent_find(curve, holds) != curve.end();
 }
 

@@ -153,6 +153,13 @@ class CriticalTest : public QObject {
     QVERIFY(critical.curves.empty() && !critical.points.empty() && !critical.complete);
   }
 
+  void underflowIsNoCriticalSet() {
+    for (const char* formula : {"x^1000+y^2", "x^(1e9)+0y", "exp(-1/(x^2+y^2+0.001))"})
+      CHECK(summaryOf(criticalOf(formula, 2), 2) == "cut short", "{}", formula);
+    QCOMPARE(summaryOf(criticalOf("|x|^999.5+|y|", 2), 2), "minimum (0, 0); cut short");
+    QCOMPARE(summaryOf(criticalOf("x^40+y^2", 2), 2), "minimum (0, 0)");
+  }
+
   void cuspsAndNarrowValleysAreOneCurve() {
     for (const char* formula : {"|x^2-y^3|", "|y^2-x^5|", "|(x-y)^2-(x+y-0.3)^3|", "log(y^2+1e-7)"})
       CHECK(summaryOf(criticalOf(formula, 2), 2) == "curve", "{}", formula);
