@@ -30,6 +30,19 @@ void requireRadius(double delta) {
   if (!(delta > 0) || !std::isfinite(delta)) throw InputError("An average needs a positive radius delta.");
 }
 
+/// The slope of a field along an axis, on which its points are `stride` apart. It is one-sided at a rim or a hole.
+std::vector<double> differences(const Field& field, int axis, int stride) {
+  std::vector<double> slopes(field.size());
+  for (int at = 0; at < field.size(); ++at) {
+    const int index = at / stride % field.counts.at(axis);
+    const int back = index > 0 && std::isfinite(field.values[at - stride]) ? 1 : 0;
+    const int ahead = index + 1 < field.counts.at(axis) && std::isfinite(field.values[at + stride]) ? 1 : 0;
+    slopes[at] = (field.values[at + ahead * stride] - field.values[at - back * stride]) /
+                 (field.coordinate(axis, index + ahead) - field.coordinate(axis, index - back));
+  }
+  return slopes;
+}
+
 }  // namespace
 
 Subgradient ballAverage(const Objective& objective, const Vec& point, double delta, Budget& budget) {
@@ -64,21 +77,18 @@ void sampleBallAverage(const Objective& objective, double delta, int points, Fie
   requireRadius(delta);
   const int dimension = objective.dimension();
   const std::vector<Vec> offsets = ballPoints(points, dimension);
-  const auto accumulate = [&](std::vector<double>& mean, const std::vector<double>& term) {
-    mean.resize(term.size());
-    for (size_t at = 0; at < term.size(); ++at) mean[at] += term[at] / static_cast<double>(offsets.size());
-  };
-  field.withGradient = true;
-  field.values.clear();
-  field.gradient = {};
-  Field shifted = field;
+  field.values.assign(field.size(), 0);
+  Field shifted{.counts = field.counts};
   for (const Vec& offset : offsets) {
     budget.spend(field.size() * (objective.cost() + 10));
     shifted.box = {field.box.lo + delta * offset, field.box.hi + delta * offset};
     objective.sample(shifted);
-    accumulate(field.values, shifted.values);
-    for (int axis = 0; axis < dimension; ++axis) accumulate(field.gradient.at(axis), shifted.gradient.at(axis));
+    for (int at = 0; at < field.size(); ++at)
+      field.values[at] += shifted.values[at] / static_cast<double>(offsets.size());
   }
+  field.withGradient = true;
+  for (int axis = 0, stride = 1; axis < dimension; stride *= field.counts.at(axis++))
+    field.gradient.at(axis) = differences(field, axis, stride);
 }
 
 }  // namespace crease

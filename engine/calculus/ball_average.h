@@ -11,7 +11,7 @@ namespace crease {
 /// By quadrature. Throws InputError unless delta is positive, and DomainError if it meets a point without a value.
 Subgradient ballAverage(const Objective& objective, const Vec& point, double delta, Budget& budget);
 
-/// Fills a field with the average, and its gradient, over so many points of each ball.
+/// Fills a field with the average over so many points of each ball, and with its gradient by differences.
 void sampleBallAverage(const Objective& objective, double delta, int points, Field& field, Budget& budget);
 
 }  // namespace crease

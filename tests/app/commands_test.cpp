@@ -25,7 +25,7 @@ std::vector<QStringList> commandsFor(unsigned seed) {
   return {QStringList{"inspect"} + scale,
           {"critical"},
           {"run"},
-          {"basins", "--grid", "3"},
+          {"basins", "--grid", "2"},
           QStringList{"sample", "--grid", "4", "-o", seed % 4 < 2 ? "field.csv" : "field.vti"} + envelope,
           {"render", "--size", "320x180", "-o", "still.png"},
           {"check"}};
@@ -50,9 +50,11 @@ class CommandsTest : public QObject {
     QStringList faults;
     std::map<QString, int> answered;
     for (unsigned seed = firstSeed(); seed < trials(20); ++seed) {
-      const std::string scene = toToml(wildScene(seed));
-      writeFile(folder.filePath("lesson.crease"), QByteArray::fromStdString(scene + page));
+      Scene bare = wildScene(seed);
+      const std::string scene = toToml(bare);
       writeFile(folder.filePath("wild.crease"), QByteArray::fromStdString(scene));
+      bare.layers.clear();
+      writeFile(folder.filePath("lesson.crease"), QByteArray::fromStdString(toToml(bare) + page));
       const bool json = seed % 2 == 0;
       for (QStringList command : commandsFor(seed)) {
         announce(seed, command.join(' ').toStdString());

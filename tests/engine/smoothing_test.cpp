@@ -250,6 +250,7 @@ class SmoothingTest : public QObject {
     Field field = gridOf(2, 5);
     sampleBallAverage(*objectiveOf("x^2+y^2"), 1, 256, field, budget);
     QVERIFY(std::abs(field.values.back() - 8.5) < 1e-12);
+    QVERIFY(std::abs(field.gradient[0][13] - 2) < 1e-12 && std::abs(field.gradient[1][8] + 2) < 1e-12);
   }
 
   static void averageGradientsLieInTheGoldsteinSet() {
