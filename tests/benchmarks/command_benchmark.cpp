@@ -16,7 +16,7 @@ std::optional<double> secondsFor(const Scene& scene, const QString& command) {
   const QTemporaryDir folder;
   writeFile(folder.filePath("a.crease"), QByteArray::fromStdString(toToml(scene)));
   double best = infinity;
-  for (int run = 0; run == 0 || (run < 3 && best < 1); ++run) {
+  for (int run = 0; run == 0 || (run < 3 && best < 0.3); ++run) {
     QElapsedTimer timer;
     timer.start();
     if (runCrease(folder.path(), command.split(' ') << "a.crease").status != 0) return {};
@@ -32,10 +32,11 @@ void timeCommands() {
                        "critical",
                        "basins --grid 16",
                        "sample --grid 64 -o a.vti",
-                       "sample --grid 16 --lambda 0.2 -o a.vti"};
+                       "sample --grid 3 --lambda 0.2 -o a.vti"};
   for (const char* still : {"png", "svg", "pdf", "vtp"}) commands << QString("render -o a.") + still;
   for (const char* film : {"mp4", "webm", "gif", "html"}) commands << QString("render --duration 1 -o a.") + film;
-  for (const Method& method : methods()) commands << "run --method " + QString::fromStdString(method.name);
+  for (const Method& method : methods())
+    commands << "run --steps 3 --time 0.5 --method " + QString::fromStdString(method.name);
   printProblemHeading("Seconds");
   for (const QString& command : commands) {
     printProblemRow("`" + command.toStdString() + "`", [&](const NamedScene& problem) {

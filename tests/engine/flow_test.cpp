@@ -137,6 +137,21 @@ class FlowTest : public QObject {
     QVERIFY(std::abs(flow.points.back().x() - 0.5) < 1e-14);
   }
 
+  static void leavesAJunctionOfThousandsOfKinks() {
+    // The mean is within 1e-7 of 2r/π.
+    constexpr int rows = 12'000;
+    std::string table = "a\n";
+    for (int k = 0; k < rows; ++k) table += fmt::format("{}\n", std::numbers::pi * (k + 0.3) / rows);
+    for (const Vec& pull : {Vec(0.6, 0.8, 0), Vec(-0.8, -0.6, 0), Vec(-0.6, 0.8, 0), Vec(0.3, -0.4, 0)}) {
+      const std::string formula = fmt::format("mean(|x cos(a) + y sin(a)|) - ({})x - ({})y", pull.x(), pull.y());
+      Budget budget(1e9);
+      const Trajectory flow = solveFlow(*problemOf({.formula = formula, .data = {table}}), Site::at(Vec::Zero()), 1,
+                                        {.fewestSteps = 4}, budget);
+      const Vec end = std::max(1 - 2 / std::numbers::pi / pull.norm(), 0.0) * pull;
+      CHECK((flow.points.back() - end).norm() < 1e-3, "{} ends at {}", formula, textOf(flow.points.back()));
+    }
+  }
+
   static void longSumsKeepTheEnergyIdentity() {
     RandomFormulas random(1, 2);
     std::string table = "a,b\n";

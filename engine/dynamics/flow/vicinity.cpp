@@ -13,8 +13,10 @@ namespace {
 
 constexpr size_t fewestSeams = 200;
 
-/// A ball that reaches ahead of the point, and that some dozens of kinks meet.
-NearbyPart ballAt(const Objective& whole, const Vec& point) {
+/// A ball inside `outer` that reaches ahead of the point, and that a small share of the kinks meet.
+NearbyPart ballIn(const NearbyPart& outer, const Vec& point) {
+  constexpr double lead = 0.6;
+  const Objective& whole = *outer.objective;
   std::vector<Jet> jets;
   whole.evaluate(point, {}, jets);
   std::vector<double> distances;
@@ -22,11 +24,12 @@ NearbyPart ballAt(const Objective& whole, const Vec& point) {
     const double distance = std::abs(jets[seam.function].value) / gradientOf(jets[seam.function]).norm();
     if (distance > 1e-6 * largest(point) && distance < infinity) distances.push_back(distance);
   }
-  const auto count = static_cast<ptrdiff_t>(8 + std::sqrt(whole.seams().size()) / 3);
+  const auto count = std::max<ptrdiff_t>(12, std::ssize(distances) / 12);
   if (std::ssize(distances) <= count) return {&whole};
   std::ranges::nth_element(distances, distances.begin() + count);
-  const Vec ahead = -0.6 * distances[count] * gradientOf(jets.back()).stableNormalized();
-  return {&whole, ahead.allFinite() ? Vec(point + ahead) : point, distances[count]};
+  const double radius = std::min(distances[count], outer.roomAt(point) / (1 + lead));
+  const Vec ahead = -lead * radius * gradientOf(jets.back()).stableNormalized();
+  return {&whole, ahead.allFinite() ? Vec(point + ahead) : point, radius};
 }
 
 /// Which slots are one polynomial of degree at most two throughout the box.
@@ -97,15 +100,20 @@ std::shared_ptr<const Objective> foldedIn(const Tape& tape, const NearbyPart& ba
 }  // namespace
 
 const NearbyPart& Vicinity::around(const Objective& whole, const Vec& point) {
-  if (std::exchange(whole_, &whole) == &whole && patch_.objective != &whole && patch_.serves(point)) return patch_;
-  const Tape* tape = tapeOf(whole);
-  patch_ = {&whole};
-  if (tape == nullptr || whole.seams().size() < fewestSeams) return patch_;
-  work_ += 50 * whole.cost();
-  const NearbyPart ball = ballAt(whole, point);
-  folded_ = ball.radius < infinity ? foldedIn(*tape, ball, whole.dimension()) : nullptr;
-  if (folded_) patch_ = {folded_.get(), ball.centre, ball.radius};
-  return patch_;
+  if (levels_.empty() || levels_.front().patch.objective != &whole) levels_ = {{{&whole}}};
+  if (levels_.size() > 1 && levels_.back().patch.serves(point)) return levels_.back().patch;
+  while (levels_.size() > 1 && !levels_.back().patch.serves(point)) levels_.pop_back();
+  for (;;) {
+    const NearbyPart& outer = levels_.back().patch;
+    const Tape* tape = tapeOf(*outer.objective);
+    if (tape == nullptr || tape->seams().size() < (levels_.size() == 1 ? fewestSeams : fewestSeams / 4)) return outer;
+    work_ += 50 * outer.objective->cost();
+    NearbyPart ball = ballIn(outer, point);
+    const auto folded = ball.radius < infinity ? foldedIn(*tape, ball, whole.dimension()) : nullptr;
+    if (!folded) return outer;
+    ball.objective = folded.get();
+    levels_.push_back({ball, folded});
+  }
 }
 
 }  // namespace crease

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <memory>
-
 #include <utility>
+#include <vector>
+
 #include "engine/problem/objective.h"
 
 namespace crease {
@@ -21,7 +22,8 @@ struct NearbyPart {
 };
 
 /// Makes a kink of a long sum as cheap to cross as one of a short sum. In a ball that few kinks meet, all the other
-/// terms that are at most quadratic add up to one quadratic, exactly.
+/// terms that are at most quadratic add up to one quadratic, exactly. Each ball is cut from a larger one, so that a
+/// path through n kinks takes about n log n operations.
 class Vicinity {
  public:
   /// A patch that serves the point, and lasts until the next call. It is all of the function if nothing can be gained.
@@ -30,9 +32,12 @@ class Vicinity {
   double takeWork() { return std::exchange(work_, 0); }
 
  private:
-  const Objective* whole_ = nullptr;
-  std::shared_ptr<const Objective> folded_;
-  NearbyPart patch_;
+  struct Level {
+    NearbyPart patch;
+    std::shared_ptr<const Objective> folded;
+  };
+
+  std::vector<Level> levels_;  ///< From all of the function inwards.
   double work_ = 0;
 };
 
