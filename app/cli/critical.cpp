@@ -45,7 +45,7 @@ void criticalCommand(const Options& options) {
 
   Critical critical;
   const double seconds = timed(options, [&] {
-    Budget budget(searchOperations);
+    Budget budget(effortOf(options) * searchOperations);
     critical = findCritical(*compiled.problem, box, budget);
   });
   if (critical.empty() && !compiled.problem->constraints.empty()) {
@@ -63,7 +63,7 @@ void criticalCommand(const Options& options) {
   printSets(critical, false, dimension);
   printSets(critical.spurious, true, dimension);
   if (critical.empty()) printRow("critical points", critical.complete ? "none in this box" : "none found");
-  if (!critical.complete) printRow("search", "cut short, so there may be more: try a smaller box");
+  if (!critical.complete) printRow("search", "cut short, so there may be more: try a smaller box or more --effort");
 }
 
 }  // namespace crease::cli

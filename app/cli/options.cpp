@@ -56,6 +56,11 @@ void addProbe(CLI::App& command, Options& options) {
   addList(command, "--option", options.options, "A setting of a layer");
 }
 
+void addEffort(CLI::App& command, Options& options) {
+  command.add_option("--effort", options.effort, "Multiplies the budget of the search for critical points (1)")
+      ->type_name("FACTOR");
+}
+
 void addPicture(CLI::App& command, Options& options) {
   addRun(command, options);
   addProbe(command, options);
@@ -80,7 +85,7 @@ void declare(CLI::App& program, Options& options) {
   addProbe(inspect, options);
   inspect.add_flag("--all", options.all, "Add what every layer knows");
 
-  command("critical", "The critical points in a box, and their kinds");
+  addEffort(command("critical", "The critical points in a box, and their kinds"), options);
 
   CLI::App& run = command("run", "One trajectory");
   addRun(run, options);
@@ -89,6 +94,7 @@ void declare(CLI::App& program, Options& options) {
 
   CLI::App& basins = command("basins", "Where the starts of a grid end, and each limit's share");
   addRun(basins, options);
+  addEffort(basins, options);
   basins.add_option("--grid", options.grid, "Cells along each axis, with a start at each centre (101)")->type_name("N");
   basins.add_option("-o,--output", options.output, "Write each start's end and limit to a .csv file")
       ->type_name("FILE");

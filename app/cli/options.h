@@ -59,6 +59,7 @@ struct Options {
   std::string output;
   std::string fallbackFilm;
 
+  std::string effort = "1";
   std::string repeat = "1";
   bool json = false;
   bool progress = false;

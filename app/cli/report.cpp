@@ -35,6 +35,12 @@ double timed(const Options& options, const std::function<void()>& work) {
   return best;
 }
 
+double effortOf(const Options& options) {
+  const double effort = parseNumber(options.effort, "--effort");
+  if (effort <= 0) throw InputError("--effort must be more than 0.");
+  return effort;
+}
+
 std::string outputFormat(const std::string& file, const std::vector<std::string>& known) {
   std::string extension = lowerCase(std::filesystem::path(file).extension().string());
   if (std::ranges::count(known, extension) == 0)

@@ -27,6 +27,9 @@ void printRow(std::string_view label, std::string_view text);
 /// Runs `work` as often as --repeat says, and returns the shortest time in seconds.
 double timed(const Options& options, const std::function<void()>& work);
 
+/// What --effort multiplies a search's budget by.
+double effortOf(const Options& options);
+
 /// The file's extension in lower case. Throws InputError unless it is one of `known` and the file can be written.
 std::string outputFormat(const std::string& file, const std::vector<std::string>& known);
 

@@ -45,6 +45,13 @@ class CliTest : public QObject {
     QCOMPARE(text(json({"inspect", "-f", "xy^2", "--at", "1,2"})["hessian"]), "[[0,4],[4,2]]");
   }
 
+  void effortScalesTheSearch() {
+    const QStringList search{"critical", "-f", "sin(3x)sin(3y)", "--effort"};
+    QVERIFY(json(search + QStringList{"1"})["complete"].toBool());
+    QCOMPARE(json(search + QStringList{"1e-6"})["complete"], false);
+    QVERIFY(crease(search + QStringList{"0"}).errors.contains("--effort"));
+  }
+
   void aPointOutsideXHasOnlyAProximalPoint() {
     const QStringList outside{"inspect", "-f", "0x", "--subject-to", "x<=1", "--at", "3"};
     QVERIFY(crease(outside).errors.contains("x <= 1"));

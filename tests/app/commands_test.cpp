@@ -22,12 +22,13 @@ task = 'clarke.min_norm.norm = 0'
 std::vector<QStringList> commandsFor(unsigned seed) {
   const QStringList scale = std::array<QStringList, 3>{{{}, {"--delta", "0.3"}, {"--lambda", "0.2"}}}.at(seed / 2 % 3);
   const QStringList envelope = seed % 16 == 0 ? QStringList{"--lambda", "0.2"} : QStringList();
+  const QString view = QString::fromStdString(viewNames()[seed % viewNames().size()]);
   return {QStringList{"inspect"} + scale,
-          {"critical"},
+          {"critical", "--effort", "0.01"},
           {"run"},
-          {"basins", "--grid", "2"},
+          {"basins", "--grid", seed % 4 == 0 ? "2" : "1", "--effort", "0.01"},
           QStringList{"sample", "--grid", "4", "-o", seed % 4 < 2 ? "field.csv" : "field.vti"} + envelope,
-          {"render", "--size", "320x180", "-o", "still.png"},
+          {"render", "--size", "320x180", "--view", view, "-o", "still.png"},
           {"check"}};
 }
 
@@ -51,6 +52,8 @@ class CommandsTest : public QObject {
     std::map<QString, int> answered;
     for (unsigned seed = firstSeed(); seed < trials(20); ++seed) {
       Scene bare = wildScene(seed);
+      bare.runs[0].steps = 2;
+      if (seed % 8 != 0) bare.layers.clear();  // They take far longer than all the rest.
       const std::string scene = toToml(bare);
       writeFile(folder.filePath("wild.crease"), QByteArray::fromStdString(scene));
       bare.layers.clear();
