@@ -22,7 +22,7 @@ void MapPanel::frame(Key& key, const Picture& picture, const Viewing& /*viewing*
   if (picture.dimension < 3) return;
   key.landscape = picture.slice;
   const std::string name = names[0] == "x" ? names[depth] : std::array{"x₁", "x₂", "x₃"}.at(depth);
-  key.title = "The slice " + name + " = " + roundedText(picture.probe[depth], 4);
+  key.title = "The slice " + name + " = " + roundedText(picture.probe[depth], 4) + "; marks are projected";
 }
 
 void MapPanel::paintOver(QPainter& painter, const Key& key) {
