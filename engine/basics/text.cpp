@@ -11,7 +11,10 @@
 namespace crease {
 
 std::string lowerCase(std::string_view text) {
-  return boost::algorithm::to_lower_copy(std::string(text), std::locale::classic());
+  static const auto& letters = std::use_facet<std::ctype<char>>(std::locale::classic());
+  std::string lower(text);
+  letters.tolower(lower.data(), lower.data() + lower.size());
+  return lower;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

@@ -26,6 +26,9 @@ int degree(const Node& node, const std::vector<int>& degrees) {
 
 Tape::Tape(const Graph& graph, int output) {
   const std::vector<bool> needed = graph.neededBy({output});
+  const auto count = std::ranges::count(needed, true);
+  nodes_.reserve(count);
+  places_.reserve(count);
   std::vector<int> slotOf(graph.size(), -1);
   for (int at = 0; at <= output; ++at) {
     if (!needed[at]) continue;

@@ -36,7 +36,7 @@ void timeCommands() {
   for (const char* still : {"png", "svg", "pdf", "vtp"}) commands << QString("render -o a.") + still;
   for (const char* film : {"mp4", "webm", "gif", "html"}) commands << QString("render --duration 1 -o a.") + film;
   for (const Method& method : methods())
-    commands << "run --steps 3 --time 0.5 --method " + QString::fromStdString(method.name);
+    commands << QString("run --method %1 %2").arg(method.name.c_str(), method.continuous ? "--time 0.5" : "--steps 3");
   printProblemHeading("Seconds");
   for (const QString& command : commands) {
     printProblemRow("`" + command.toStdString() + "`", [&](const NamedScene& problem) {
@@ -63,14 +63,14 @@ void timeGrowth(const std::string& what, const QString& command, int size) {
 void timeGrowth() {
   printHeading("Ten times the", {"N", "Seconds for N", "for 10 N", "Ratio (goal 12)"});
   for (const char* command :
-       {"inspect", "run", "run --method stochastic --steps 10000", "sample --grid 256 -o a.vti", "render -o a.png"})
+       {"inspect", "run", "run --method stochastic --steps 1000", "sample --grid 64 -o a.vti", "render -o a.png"})
     timeGrowth("rows", command, 10'000);
   timeGrowth("rows", "run --method flow", 1000);
   for (const char* command : {"run --steps %1", "run --steps %1 -o a.csv", "render --steps %1 -o a.png"})
     timeGrowth("steps", command, 1'000'000);
   timeGrowth("steps", "basins --grid 64 --steps %1", 10'000);
   for (const char* film : {"mp4", "gif", "html"})
-    timeGrowth("frames", QString("render --size 640x360 --duration 1 --fps %1 -o a.") + film, 60);
+    timeGrowth("frames", QString("render --size 640x360 --fps 20 --duration %1 -o a.") + film, 3);
 }
 
 }  // namespace

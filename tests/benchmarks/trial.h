@@ -20,7 +20,7 @@ class WatchedApplication : public QApplication {
     QElapsedTimer timer;
     timer.start();
     const bool handled = QApplication::notify(receiver, event);
-    longest_ = std::max(longest_, milliseconds(timer));
+    if (QThread::currentThread() == thread()) longest_ = std::max(longest_, milliseconds(timer));
     return handled;
   }
 
