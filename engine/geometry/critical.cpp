@@ -18,6 +18,9 @@ namespace {
 /// Curves and regions are sampled after so many halvings of each side, with one, two and three variables.
 constexpr std::array resolutions{9, 7, 5};
 
+/// Once the budget is spent, points are still given their kinds for this long. The rest are left out.
+constexpr double graceOperations = 5e8;
+
 using Verdict = Judge::Verdict;
 
 /// Makes regions, curves and points of the roots that have one verdict, each taking in what lies on it.
@@ -45,8 +48,11 @@ class Gathering {
       sets.points.push_back({{inside, root.site.radius}, judge_.arrangement.valueAt(root.site).value});
     }
     for (const Curve& curve : curves_) sets.curves.push_back({curve.points, curve.value.value});
-    for (size_t at = 0; at < points_.size() && verdict_ == Verdict::Clarke; ++at)
-      sets.points[at].kind = classify(points_[at]);
+    Budget grace(graceOperations);
+    for (size_t at = 0; at < sets.points.size() && verdict_ == Verdict::Clarke; ++at) {
+      sets.points[at].kind = classify(points_[at], judge_.budget.spend(0) ? judge_.budget : grace);
+      if (grace.spent()) sets.points.resize(at + 1);
+    }
     return sets;
   }
 
@@ -205,7 +211,7 @@ class Gathering {
     });
   }
 
-  CriticalKind classify(const Root& root) {
+  CriticalKind classify(const Root& root, Budget& budget) {
     double room = 1;
     // The points are in order along x.
     for (const int way : {-1, 1}) {
@@ -219,8 +225,7 @@ class Gathering {
       for (const Vec& point : curve.points) room = std::min(room, scale_.distance(point, root.site.point));
     }
     try {
-      return kindOf(judge_.arrangement, root.site, scale_, blurOf(root) > 0 ? blurOf(root) + 1e-8 : 0, room,
-                    judge_.budget);
+      return kindOf(judge_.arrangement, root.site, scale_, blurOf(root) > 0 ? blurOf(root) + 1e-8 : 0, room, budget);
     } catch (const DomainError&) {
       return CriticalKind::Other;
     }

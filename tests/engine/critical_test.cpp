@@ -185,7 +185,18 @@ class CriticalTest : public QObject {
     QCOMPARE(summaryOf(criticalIn(*problemWith("x^1.5", 1, "x >= 0"), cube(1)), 1), "minimum (0)");
   }
 
+  void aJunctionOfManyKinksIsClassified() {
+    std::string table = "a\n";
+    for (int k = 0; k < 600; ++k) table += fmt::format("{}\n", (k + 0.3) / 200);
+    for (const std::string sign : {"", "-"}) {
+      const auto problem = problemOf({.formula = sign + "mean(|x cos(a) + y sin(a)|)", .data = {table}});
+      QCOMPARE(summaryOf(criticalIn(*problem, cube(2)), 2), sign.empty() ? "minimum (0, 0)" : "maximum (0, 0)");
+    }
+  }
+
   void aSmallBudgetIsAdmitted() {
+    Budget little(1e7);  // Each of this one's many roots is dear to classify.
+    QVERIFY(!findCritical(*problemWith("exp(log(norm(1e-9,x)))", 3), cube(3), little).complete);
     Budget budget(1e5);
     QVERIFY(!findCritical(*problemWith("sin(40x)*sin(40y)", 2), cube(2), budget).complete);
   }
