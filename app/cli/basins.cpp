@@ -42,7 +42,7 @@ void basinsCommand(const Options& options) {
     if (wanted.from.empty()) request.start = box.at(Vec::Constant(0.8));  // Automatic settings take their scale there.
     Basins basins;
     const double seconds = timed(options, [&] {
-      Budget budget(effortOf(options) * probeOperations);
+      Budget budget = searchBudget(options, *compiled.problem, probeOperations);
       basins = basinsOf(Flock(findMethod(wanted.method), request), *compiled.problem, box, starts, budget);
     });
     if (!options.output.empty())

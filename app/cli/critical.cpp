@@ -45,7 +45,7 @@ void criticalCommand(const Options& options) {
 
   Critical critical;
   const double seconds = timed(options, [&] {
-    Budget budget(effortOf(options) * searchOperations);
+    Budget budget = searchBudget(options, *compiled.problem, searchOperations);
     critical = findCritical(*compiled.problem, box, budget);
   });
   if (critical.empty() && !compiled.problem->constraints.empty()) {

@@ -3,6 +3,7 @@
 #include "app/cli/report.h"
 #include "app/cli/task.h"
 #include "app/commands.h"
+#include "app/window/platform.h"
 
 namespace crease::cli {
 namespace {
@@ -39,6 +40,7 @@ int dispatch(int argc, char** argv) {
 }  // namespace crease::cli
 
 int main(int argc, char** argv) {
+  crease::keepFreedMemory();
   try {
     return crease::cli::dispatch(argc, argv);
   } catch (const std::exception& error) {

@@ -35,10 +35,10 @@ double timed(const Options& options, const std::function<void()>& work) {
   return best;
 }
 
-double effortOf(const Options& options) {
+Budget searchBudget(const Options& options, const Problem& problem, double operations) {
   const double effort = parseNumber(options.effort, "--effort");
   if (effort <= 0) throw InputError("--effort must be more than 0.");
-  return effort;
+  return Budget(effort * std::max(operations, 3e4 * problem.whole->cost()));
 }
 
 std::string outputFormat(const std::string& file, const std::vector<std::string>& known) {

@@ -6,7 +6,9 @@
 #include <string>
 
 #include "app/cli/options.h"
+#include "engine/basics/budget.h"
 #include "engine/basics/facts.h"
+#include "engine/problem/problem.h"
 
 namespace crease::cli {
 
@@ -27,8 +29,8 @@ void printRow(std::string_view label, std::string_view text);
 /// Runs `work` as often as --repeat says, and returns the shortest time in seconds.
 double timed(const Options& options, const std::function<void()>& work);
 
-/// What --effort multiplies a search's budget by.
-double effortOf(const Options& options);
+/// So many operations, or more for a long table, times --effort.
+Budget searchBudget(const Options& options, const Problem& problem, double operations);
 
 /// The file's extension in lower case. Throws InputError unless it is one of `known` and the file can be written.
 std::string outputFormat(const std::string& file, const std::vector<std::string>& known);

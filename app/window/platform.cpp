@@ -1,5 +1,6 @@
 #include "app/window/platform.h"
 
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 #include <xcb/xcb.h>
@@ -35,6 +36,11 @@ bool hasDisplay() {
 void chooseWindowPlatform() {
   qputenv("QT_QPA_PLATFORM", "xcb");
   qunsetenv("QT_XCB_GL_INTEGRATION");
+}
+
+void keepFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
 }
 
 OffscreenPlatform::OffscreenPlatform(bool needsOpenGl) {

@@ -10,6 +10,10 @@ namespace crease {
 /// Points Qt at a platform where a window can be shown. Call it before there is an application.
 void chooseWindowPlatform();
 
+/// Each step of the work on a long table frees megabytes that the next one needs, and taking them back from the system
+/// costs as much as using them.
+void keepFreedMemory();
+
 /// Points Qt at a platform that can draw off screen, for as long as it lives. Make it before the application.
 class OffscreenPlatform {
  public:

@@ -1,9 +1,14 @@
 #include "engine/calculus/cells.h"
 
 #include <algorithm>
+#include <memory>
+#include <optional>
+#include <ranges>
 
 namespace crease {
 namespace {
+
+constexpr int mostCells = 1 << 18;
 
 /// Scaled by a power of two, which changes no digits.
 Ray atUnitSize(Ray ray) {
@@ -47,11 +52,38 @@ Corners sideOf(const Corners& corners, const Signs& signs, const Ray& cut, int s
   return kept;
 }
 
+/// In pairs, which keeps the rounding small. It leaves the parts changed.
+Ray total(std::vector<Ray>& parts) {
+  for (size_t at = 0; at + 1 < parts.size(); at += 2) {
+    const Ray& a = parts[at];
+    const Ray& b = parts[at + 1];
+    parts.push_back({a[0] + b[0], a[1] + b[1], a[2] + b[2]});
+  }
+  return parts.back();
+}
+
+Ray scaled(Rounded weight, const Ray& ray) {
+  if (weight.value == 1 && weight.error == 0) return ray;
+  return {chain(weight, ray[0]), chain(weight, ray[1]), chain(weight, ray[2])};
+}
+
+/// What is left to do on a cell, and what is known of the result there.
+struct Task {
+  std::vector<int> steps;
+  Ray gradient;  ///< Of the terms that are done.
+  bool curved = false;
+};
+
 class Cutter {
  public:
-  explicit Cutter(Linearization& linearization) : linearization_(linearization), curved_(linearization.tape().size()) {}
+  explicit Cutter(Linearization& linearization)
+      : linearization_(linearization),
+        curved_(linearization.tape().size()),
+        waits_(curved_.size()),
+        weights_(curved_.size()) {}
 
   void addOrthants(int dimension) {
+    const auto task = std::make_shared<const Task>(takeApart());
     for (int orthant = (1 << dimension) - 1; orthant >= 0; --orthant) {
       const int homogeneous = linearization_.approach().axis;
       if (homogeneous >= 0 && (orthant >> homogeneous & 1) != 0) continue;
@@ -60,27 +92,90 @@ class Cutter {
         corners.push_back(
             {rayOf({((orthant >> axis & 1) != 0 ? -1 : 1) * Vec::Unit(axis)}), rayOf({Vec::Unit((axis + 2) % 3)})});
       }
-      open_.emplace_back(0, std::move(corners));
+      open_.emplace_back(task, std::move(corners));
     }
   }
 
-  /// Depth first: the forms of the steps before a cut serve both of its sides.
-  bool run(Budget& budget, const std::function<void(const Corners&, bool)>& visit) {
-    const std::vector<int>& steps = linearization_.steps();
-    while (!open_.empty()) {
-      std::tie(step_, cell_) = std::move(open_.back());
+  /// Depth first: a step that is done on a cell serves all of its parts, so each part looks at ever fewer.
+  bool run(Budget& budget, const CellVisitor& visit) {
+    for (int cells = 0; !open_.empty();) {
+      const std::shared_ptr<const Task> task = std::move(open_.back().first);
+      cell_ = std::move(open_.back().second);
       open_.pop_back();
-      if (!budget.spend(static_cast<double>(steps.size() - step_) + 30)) return false;
-      while (step_ < steps.size()) {
-        if (advance(steps[step_])) ++step_;
+      if (!budget.spend(static_cast<double>(task->steps.size()) + 15) || cells == mostCells) return false;
+      Task left = work(*task);
+      if (left.steps.empty()) {
+        visit(cell_, left.gradient, left.curved);
+        ++cells;
+      } else {
+        // The middle plane parts the rest evenly even if they come in order, as the rows of a sorted table do.
+        cut(crossing_[(crossing_.size() - 1) / 2], std::move(left));
       }
-      visit(cell_, curved_.back() != 0);
     }
     return true;
   }
 
  private:
-  /// Does one step on the current cell, or cuts the cell and returns false.
+  template <class Test>
+  [[nodiscard]] bool anyOperand(int slot, const Test& test) const {
+    if (!linearization_.tied(slot))
+      return std::ranges::any_of(linearization_.termsOf(slot), test, &Linearization::Term::slot);
+    const Node& node = linearization_.tape()[slot];
+    if (isSwitch(node.op)) return test(node.test) || test(node.a) || test(node.b);
+    return std::ranges::any_of(linearization_.tape().seamsOf(slot), test, &Seam::function);
+  }
+
+  /// Sees the result as a weighted sum. The steps that only add it up are left out, as every cell would repeat them.
+  Task takeApart() {
+    Task task;
+    std::vector<bool> inner(weights_.size());
+    weights_.back() = Rounded(1);
+    for (const int slot : linearization_.steps() | std::views::reverse) {
+      if (inner[slot] || linearization_.tied(slot)) {
+        task.steps.push_back(slot);
+        (void)anyOperand(slot, [&](int operand) { return inner[operand] = true, false; });
+        continue;
+      }
+      const Rounded weight = std::exchange(weights_[slot], {}).value_or(Rounded());
+      for (const Linearization::Term& term : linearization_.termsOf(slot))
+        weights_[term.slot] = weights_[term.slot].value_or(Rounded()) + weight * term.weight;
+    }
+    std::ranges::reverse(task.steps);
+    parts_.assign(1, Ray());
+    for (const int slot : task.steps) waits_[slot] = 1;
+    for (int slot = 0; slot < std::ssize(weights_); ++slot) {
+      if (waits_[slot] == 0) addTerm(slot, task);
+    }
+    task.gradient = total(parts_);
+    return task;
+  }
+
+  void addTerm(int slot, Task& task) {
+    const std::optional<Rounded>& weight = weights_[slot];
+    if (!weight) return;
+    task.curved = task.curved || curved_[slot] != 0;
+    parts_.push_back(scaled(*weight, linearization_.gradientAt(slot)));
+  }
+
+  /// Does all that needs no cut of the current cell.
+  Task work(const Task& task) {
+    Task left{.curved = task.curved};
+    crossing_.clear();
+    parts_.assign(1, task.gradient);
+    for (const int slot : task.steps) {
+      waits_[slot] =
+          static_cast<char>(anyOperand(slot, [this](int operand) { return waits_[operand] != 0; }) || !advance(slot));
+      if (waits_[slot] != 0) {
+        left.steps.push_back(slot);
+      } else {
+        addTerm(slot, left);
+      }
+    }
+    left.gradient = total(parts_);
+    return left;
+  }
+
+  /// Does one step on the current cell, or returns false if a plane must cut the cell first.
   bool advance(int slot) {
     if (!linearization_.tied(slot)) {
       curved_[slot] =
@@ -96,7 +191,7 @@ class Cutter {
     curved_[slot] = curved_[node.test];
     if (curved_[slot] != 0) return true;
     const Ray test = linearization_.normal(node.test);
-    if (cut(test)) return false;
+    if (crosses(test)) return false;
     const int side = countTies();
     if (side != 0) {
       linearization_.take(slot, side > 0 ? positiveBranch : negativeBranch);
@@ -108,7 +203,7 @@ class Cutter {
     if (curved_[slot] != 0) return true;
     const Ray a = linearization_.normal(node.a);
     const Ray b = linearization_.normal(node.b);
-    if (cut({a[0] - b[0], a[1] - b[1], a[2] - b[2]})) return false;
+    if (crosses({a[0] - b[0], a[1] - b[1], a[2] - b[2]})) return false;
     followMiddle(slot);
     return true;
   }
@@ -119,12 +214,12 @@ class Cutter {
     const std::span<const Seam> seams = linearization_.tape().seamsOf(slot);
     curved_[slot] = std::ranges::any_of(seams, [this](const Seam& seam) { return curved_[seam.function]; });
     if (curved_[slot] != 0) return true;
-    if (std::ranges::any_of(seams, [this](const Seam& seam) { return cut(linearization_.normal(seam.function)); }))
+    if (std::ranges::any_of(seams, [this](const Seam& seam) { return crosses(linearization_.normal(seam.function)); }))
       return false;
     std::optional<Ray> first;
     for (const Seam& seam : seams) {
       const Ray term = linearization_.normal(seam.function);
-      cut(term);
+      findSigns(term);
       if (countTies() == 0) continue;
       if (!first) first = term;
       for (int i = 0; i < maxDimension; ++i) {
@@ -143,8 +238,8 @@ class Cutter {
     linearization_.follow(slot, std::array<Ray, 1>{rayOf({middle})});
   }
 
-  /// Finds the plane's sign at each corner. If both occur, keeps one side, leaves the other for later and returns true.
-  bool cut(const Ray& plane) {
+  /// Finds the plane's sign at each corner, and says whether both occur.
+  bool findSigns(const Ray& plane) {
     signs_.clear();
     bool positive = false;
     bool negative = false;
@@ -154,11 +249,19 @@ class Cutter {
       negative = negative || signs_.back() < 0;
     }
     side_ = positive ? 1 : negative ? -1 : 0;
-    if (!positive || !negative) return false;
-    const Ray wall = atUnitSize(plane);
-    open_.emplace_back(step_, sideOf(cell_, signs_, wall, -1));
-    cell_ = sideOf(cell_, signs_, wall, 1);
+    return positive && negative;
+  }
+
+  bool crosses(const Ray& plane) {
+    if (!findSigns(plane)) return false;
+    crossing_.push_back(plane);
     return true;
+  }
+
+  void cut(const Ray& plane, Task task) {
+    findSigns(plane);
+    const auto shared = std::make_shared<const Task>(std::move(task));
+    for (const int side : {-1, 1}) open_.emplace_back(shared, sideOf(cell_, signs_, atUnitSize(plane), side));
   }
 
   /// Notes where the last plane touches the cell, and returns the cell's side of it.
@@ -173,8 +276,11 @@ class Cutter {
 
   Linearization& linearization_;
   std::vector<char> curved_;
-  std::vector<std::pair<size_t, Corners>> open_;
-  size_t step_ = 0;
+  std::vector<char> waits_;                      ///< The slot has no one form on all of the current cell.
+  std::vector<std::optional<Rounded>> weights_;  ///< Of the slots that are terms of the result.
+  std::vector<std::pair<std::shared_ptr<const Task>, Corners>> open_;
+  std::vector<Ray> crossing_;  ///< The planes that pass through the current cell.
+  std::vector<Ray> parts_;
   Corners cell_;
   Signs signs_;
   int side_ = 0;
@@ -182,8 +288,7 @@ class Cutter {
 
 }  // namespace
 
-bool visitCells(Linearization& linearization, int dimension, Budget& budget,
-                const std::function<void(const Corners&, bool)>& visit) {
+bool visitCells(Linearization& linearization, int dimension, Budget& budget, const CellVisitor& visit) {
   Cutter cutter(linearization);
   cutter.addOrthants(dimension);
   return cutter.run(budget, visit);

@@ -19,13 +19,14 @@ struct Corner {
 /// A convex cone in three dimensions. With fewer variables, its last corners are the unused axes.
 using Corners = boost::container::small_vector<Corner, 6>;
 
-/// Cuts the sphere of directions along each tied seam, in tape order, into the open cells on which no switch changes.
-/// That makes polynomially many cells for kinks side by side, where trying every sign would make 2^n.
+/// Gets a cell and the gradient on it, which means nothing if a cone makes the result curved there.
+using CellVisitor = std::function<void(const Corners&, const Ray& gradient, bool curved)>;
+
+/// Cuts the sphere of directions along the tied seams into the open cells on which no switch changes. For n kinks side
+/// by side that makes about 2n cells with two variables and n² with three, each for a power of log n operations.
 ///
-/// `visit` gets each cell while the linearization holds its forms, and whether a cone makes the result curved there.
-/// Returns false if the budget ran out first.
-bool visitCells(Linearization& linearization, int dimension, Budget& budget,
-                const std::function<void(const Corners&, bool curved)>& visit);
+/// Returns false if the budget ran out first, or the cells are too many to draw.
+bool visitCells(Linearization& linearization, int dimension, Budget& budget, const CellVisitor& visit);
 
 /// Whether the cell is far wider than its rounding. A sliver that is not may lie between two copies of one kink.
 bool isOpen(const Corners& corners);

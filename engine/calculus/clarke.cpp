@@ -118,16 +118,17 @@ class Explorer {
     std::vector<std::vector<Vec>> curved;
     std::vector<Ray> ties;
     DirectionSet seen;
-    const bool finished = visitCells(*level, dimension_, budget, [&](const Corners& corners, bool isCurved) {
-      if (goesDeeper_) findTies(corners, level->approach().axis, seen, ties);
-      if (!isOpen(corners)) return;
-      if (isCurved) {
-        curved.push_back(raysOf(corners, dimension_));
-      } else {
-        record(level->gradient());
-        flat_.push_back(gradients_.back());
-      }
-    });
+    const bool finished =
+        visitCells(*level, dimension_, budget, [&](const Corners& corners, const Ray& gradient, bool isCurved) {
+          if (goesDeeper_) findTies(corners, level->approach().axis, seen, ties);
+          if (!isOpen(corners)) return;
+          if (isCurved) {
+            curved.push_back(raysOf(corners, dimension_));
+          } else {
+            record(gradient);
+            flat_.push_back(gradients_.back());
+          }
+        });
     complete_ = complete_ && finished && level->reliable();
     if (!finished) scatter(*level);
     for (std::vector<Vec>& rays : curved) {

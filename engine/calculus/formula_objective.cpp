@@ -55,8 +55,8 @@ class FormulaGerm final : public Germ {
   std::vector<Cell> cells() override {
     std::vector<Cell> cells;
     Budget budget(1e8);
-    visitCells(linearization_, dimension_, budget, [&](const Corners& corners, bool curved) {
-      cells.push_back({raysOf(corners, dimension_), valuesOf(linearization_.gradient()), curved});
+    visitCells(linearization_, dimension_, budget, [&](const Corners& corners, const Ray& gradient, bool curved) {
+      cells.push_back({raysOf(corners, dimension_), valuesOf(gradient), curved});
     });
     for (Cell& cell : cells) {
       if (cell.curved) cell.gradient = toward({{centroid(cell.rays)}}).gradient;

@@ -69,6 +69,7 @@ class Linearization {
   /// The slot's coefficient as a linear function of the direction, on the piece that was last followed.
   [[nodiscard]] Ray normal(int slot) const;
   [[nodiscard]] const Ray& gradient() const { return forms_.back().gradient; }
+  [[nodiscard]] const Ray& gradientAt(int slot) const { return forms_[slot].gradient; }
   /// The operands that an untied slot is a combination of.
   struct Term {
     int slot;

@@ -116,6 +116,18 @@ struct Reading::Parsed {
     }
     return problem;
   }
+
+  /// With sums scaled up to the whole table.
+  [[nodiscard]] Problem onBatch(const ParameterValues& values, Table batch) const {
+    batch.weight = static_cast<double>(table->rows.size()) / static_cast<double>(batch.rows.size());
+    return compile(values, &batch);
+  }
+
+  [[nodiscard]] Problem onRows(const ParameterValues& values, const std::vector<int>& rows) const {
+    Table batch{.names = table->names, .faults = table->faults};
+    for (const int row : rows) batch.rows.push_back(table->rows.at(row));
+    return onBatch(values, std::move(batch));
+  }
 };
 
 Reading::Reading(const Statement& statement) : parsed_(std::make_shared<Parsed>(statement)) {}
@@ -167,21 +179,21 @@ Problem Reading::compile(const ParameterValues& values) const {
   if (!parsed_->table) return problem;
   problem.table = parsed_->table;
   if (const std::optional<Fit> fit = fitOf(parsed_->f, *problem.table)) problem.fit = std::make_shared<Fit>(*fit);
-  const auto on = [parsed = parsed_, values](Table batch) {
-    batch.weight = static_cast<double>(parsed->table->rows.size()) / static_cast<double>(batch.rows.size());
-    return parsed->compile(values, &batch);
-  };
-  problem.onRows = [on, table = problem.table](const std::vector<int>& rows) {
-    Table batch{.names = table->names, .faults = table->faults};
-    for (const int row : rows) batch.rows.push_back(table->rows.at(row));
-    return on(std::move(batch));
-  };
+  problem.onRows = [parsed = parsed_, values](const std::vector<int>& rows) { return parsed->onRows(values, rows); };
   if (!parsed_->statement.data.columns.empty()) {
-    problem.afresh = [on, sampler = Sampler(parsed_->statement.data)](int rows, Random& random) {
-      return on(sampler.draw(rows, random));
+    problem.afresh = [parsed = parsed_, values, sampler = Sampler(parsed_->statement.data)](int rows, Random& random) {
+      return parsed->onBatch(values, sampler.draw(rows, random));
     };
   }
   return problem;
+}
+
+std::optional<Problem> Reading::preview(const ParameterValues& values, int rows) const {
+  const std::ptrdiff_t all = parsed_->table ? std::ssize(parsed_->table->rows) : 0;
+  if (all - rows <= rows) return {};
+  std::vector<int> chosen(rows);
+  for (int at = 0; at < rows; ++at) chosen[at] = static_cast<int>(at * all / rows);
+  return parsed_->onRows(values, chosen);
 }
 
 }  // namespace crease

@@ -4,6 +4,9 @@
 #include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_for.h>
 
+#include <algorithm>
+
+#include "engine/calculus/tape_of.h"
 #include "engine/tape/lanes.h"
 
 namespace crease {
@@ -72,6 +75,45 @@ void sampleInLanes(const Objective& objective, const Tape& tape, Field& field) {
     }
     hwy::FlushStream();
   });
+}
+
+BulkEvaluator::BulkEvaluator(const Objective& objective, const std::optional<Box>& box) : objective_(objective) {
+  if (const Tape* tape = tapeOf(objective))
+    program_ = std::make_shared<const LaneProgram>(*tape, box ? objective.dimension() : 0, box.value_or(Box()));
+}
+
+std::vector<std::vector<double>> BulkEvaluator::outputs(std::span<const Vec> points, int count) const {
+  std::vector outputs(count, std::vector(points.size(), undefined));
+  if (!program_) return outputs;
+  LaneMemory memory = program_->scratch();
+  for (int first = 0; first < std::ssize(points); first += laneCount) {
+    const int lanes = std::min(laneCount, static_cast<int>(points.size()) - first);
+    for (int axis = 0; axis < maxDimension; ++axis) {
+      for (int lane = 0; lane < lanes; ++lane) LaneProgram::input(memory, axis)[lane] = points[first + lane][axis];
+    }
+    program_->run(memory);
+    for (int output = 0; output < count; ++output) program_->copy(memory, output, &outputs[output][first], lanes);
+  }
+  hwy::FlushStream();
+  return outputs;
+}
+
+std::vector<double> BulkEvaluator::values(std::span<const Vec> points) const {
+  std::vector<double> values = std::move(outputs(points, 1).front());
+  if (!program_)
+    std::ranges::transform(points, values.begin(), [this](const Vec& point) { return objective_.value(point); });
+  return values;
+}
+
+std::vector<Vec> BulkEvaluator::subgradients(std::span<const Vec> points) const {
+  const std::vector<std::vector<double>> parts = outputs(points, 1 + objective_.dimension());
+  std::vector<Vec> gradients(points.size(), Vec::Zero());
+  for (size_t at = 0; at < points.size(); ++at) {
+    for (int axis = 0; axis < objective_.dimension(); ++axis) gradients[at][axis] = parts[axis + 1][at];
+    if (!std::isfinite(parts[0][at]) || !gradients[at].allFinite())
+      gradients[at] = objective_.subgradient(points[at]).gradient;
+  }
+  return gradients;
 }
 
 }  // namespace crease

@@ -2,11 +2,17 @@
 
 #include <algorithm>
 
+#include "engine/calculus/sampling.h"
+
 namespace crease {
 namespace {
 
 /// Checkpoints thin out as a run goes on, so that replaying a step repeats at most one in so many of those before it.
 constexpr int replayShare = 128;
+
+/// The values of a function that costs so much are found in batches, if the run is long and its steps are cheap.
+constexpr double dearFunction = 2000;
+constexpr int foresight = 512;
 
 /// Throws the DomainError that names the operation at fault, if there is one.
 double definedValue(const Objective& objective, const Vec& point) {
@@ -42,7 +48,7 @@ bool Walker::advance(Budget& budget, Narration* narration) {
   Step step(progress_, dimension_, budget, narration);
   const double time = progress_.time;
   try {
-    step.charge(0, cost_);
+    step.charge(0, scouting_ ? 0 : foreseen_.empty() ? cost_ : BulkEvaluator::share * cost_);
     stepper_->advance(step);
     if (step.moved() || !stopped()) arrive(step);
   } catch (const OutOfBudget&) {
@@ -61,10 +67,41 @@ bool Walker::advance(Budget& budget, Narration* narration) {
 
 void Walker::arrive(Step& step) {
   if (!progress_.x.allFinite()) throw Overflow("The next iterate is too large to compute with.");
-  progress_.value = definedValue(*objective_, progress_.x);
+  if (!scouting_) progress_.value = valueHere();
   ++progress_.k;
   if (outgrown(largest(progress_.x), firstSize_) || outgrown(progress_.value, firstValue_))
     step.stop(Status::Diverged, divergenceNote);
+}
+
+double Walker::valueHere() {
+  if (!foreseen_.empty()) {
+    const auto [point, value] = foreseen_.back();
+    foreseen_.pop_back();
+    if (point == progress_.x && std::isfinite(value)) return value;
+    foreseen_.clear();
+  }
+  return definedValue(*objective_, progress_.x);
+}
+
+std::vector<Vec> Walker::scout(int count) const {
+  Walker ahead(*this);
+  ahead.scouting_ = true;
+  std::vector<Vec> points;
+  try {
+    while (std::ssize(points) < count) {
+      if (Budget budget(cost_); !ahead.advance(budget) || budget.spent()) break;
+      points.push_back(ahead.progress_.x);
+    }
+  } catch (const InputError&) {
+    return points;  // The run itself tells of it, if it gets so far.
+  }
+  return points;
+}
+
+void Walker::foresee(const std::vector<Vec>& points, const BulkEvaluator& function) {
+  const std::vector<double> values = function.values(points);
+  foreseen_.clear();
+  for (size_t at = points.size(); at-- > 0;) foreseen_.emplace_back(points[at], values[at]);
 }
 
 Trajectory walk(const Stepper& stepper, const RunRequest& request, Budget& budget) {
@@ -79,7 +116,16 @@ Trajectory walk(const Stepper& stepper, const RunRequest& request, Budget& budge
     run.calls.push_back(now.calls);
   };
   record();
+  const Objective& f = *walker.objective();
+  bool foresees = f.cost() > dearFunction && request.steps >= foresight && Budget(budget).spend(foresight * f.cost());
+  std::optional<BulkEvaluator> bulk;
   for (int due = 0; now.k < request.steps && !walker.stopped();) {
+    if (foresees && now.k % foresight == 0) {
+      const std::vector<Vec> points = walker.scout(std::min(foresight, request.steps - now.k));
+      foresees = std::ssize(points) == foresight;
+      if (foresees && !bulk) bulk.emplace(f);
+      if (bulk) walker.foresee(points, *bulk);
+    }
     if (now.k >= due) {
       run.checkpoints.push_back(std::make_shared<Walker>(walker));
       due = now.k + 1 + now.k / replayShare;

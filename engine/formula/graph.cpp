@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <bit>
 #include <boost/container_hash/hash.hpp>
-#include <tuple>
 
 #include "engine/basics/limits.h"
 #include "engine/formula/squares.h"
@@ -13,9 +13,20 @@ namespace crease {
 
 namespace {
 
-auto identityOf(const Node& node) {
-  return std::tuple(node.op, node.tie, node.a, node.b, node.test, node.index,
-                    std::bit_cast<std::uint64_t>(node.constant.value + 0.0));
+/// Twins share the larger of their errors, so a constant that is far from exact is no twin of one that is. Otherwise
+/// each 1 + 1 − 1 in a long sum would add to the error of every later 1.
+int precisionOf(const Rounded& constant) {
+  return constant.error > 64 * Rounded::unit * std::abs(constant.value) ? std::ilogb(constant.error) : FP_ILOGB0;
+}
+
+/// Packed into three words, which hash sooner than seven.
+std::array<std::uint64_t, 3> identityOf(const Node& node) {
+  const auto word = [](int high, int low) { return std::bit_cast<std::uint64_t>(std::array{high, low}); };
+  const int kind = 4 * static_cast<int>(node.op) + static_cast<int>(node.tie);
+  const int detail = node.op == Op::Constant ? precisionOf(node.constant)
+                     : node.op == Op::Input  ? node.index
+                                             : node.test;
+  return {word(node.a, node.b), word(kind, detail), std::bit_cast<std::uint64_t>(node.constant.value + 0.0)};
 }
 
 }  // namespace
@@ -24,7 +35,8 @@ int& Graph::entryFor(const Node& node) {
   const auto identity = identityOf(node);
   for (size_t at = boost::hash_value(identity);; ++at) {
     int& entry = known_[at & (known_.size() - 1)];
-    if (entry < 0 || identityOf(nodes_[entry]) == identity) return entry;
+    // A twin comes after its operands, which spares most looks at a node that is far away in memory.
+    if (entry < 0 || (entry > std::max(node.a, node.b) && identityOf(nodes_[entry]) == identity)) return entry;
   }
 }
 

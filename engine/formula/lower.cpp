@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "engine/basics/limits.h"
 #include "engine/basics/text.h"
 #include "engine/formula/formula.h"
@@ -14,6 +16,8 @@ using Form = Syntax::Form;
 
 /// After so many rows, the size of a whole sum can be foreseen.
 constexpr size_t trialRows = 100;
+/// A typed sum of more terms is added up in pairs, as a table is.
+constexpr size_t longestChain = 64;
 
 class Lowering {
  public:
@@ -68,32 +72,38 @@ class Lowering {
                        call.place);
     }
     const std::vector<int> outside = definitions_;
-    std::vector<int> terms;
     const int before = graph_.size();
-    for (const std::vector<double>& row : table_->rows) {
-      if (terms.size() == trialRows &&
-          (graph_.size() - before) / trialRows * table_->rows.size() > limits::operations) {
-        throw InputError(fmt::format("Written out over {} rows, this is past the limit of {} operations.",
-                                     table_->rows.size(), limits::operations),
-                         call.place);
+    const size_t rows = table_->rows.size();
+    const auto term = [&](size_t row) {
+      if (row == trialRows && (graph_.size() - before) / trialRows * rows > limits::operations) {
+        throw InputError(
+            fmt::format("Written out over {} rows, this is past the limit of {} operations.", rows, limits::operations),
+            call.place);
       }
-      row_ = &row;
+      row_ = &table_->rows[row];
       definitions_ = outside;
-      terms.push_back(node(call.parts[0]));
-    }
+      return Term{node(call.parts[0]), false};
+    };
+    const int sum = addUp(0, rows, call.place, term).node;
     row_ = nullptr;
     definitions_ = outside;
     graph_.setPlace(call.place);
-    const int sum = addUp(terms);
-    return call.text == "mean" ? graph_.binary(Op::Divide, sum, graph_.constant(static_cast<double>(terms.size())))
+    return call.text == "mean" ? graph_.binary(Op::Divide, sum, graph_.constant(static_cast<double>(rows)))
                                : graph_.binary(Op::Multiply, sum, graph_.constant(table_->weight));
   }
 
-  /// In pairs, which keeps the rounding small.
-  int addUp(std::span<const int> terms) {
-    if (terms.size() == 1) return terms.front();
-    const int first = addUp(terms.first(terms.size() / 2));
-    return graph_.binary(Op::Add, first, addUp(terms.subspan(terms.size() / 2)));
+  struct Term {
+    int node;
+    bool subtracted;
+  };
+
+  /// In pairs, which keeps the rounding small, and as the terms come, so that few results wait in memory.
+  Term addUp(size_t first, size_t count, Span place, const std::function<Term(size_t)>& term) {
+    if (count == 1) return term(first);
+    const Term a = addUp(first, count / 2, place, term);
+    const Term b = addUp(first + count / 2, count - count / 2, place, term);
+    graph_.setPlace(place);
+    return {graph_.binary(a.subtracted == b.subtracted ? Op::Add : Op::Subtract, a.node, b.node), a.subtracted};
   }
 
   int defined(int index) {
@@ -119,7 +129,12 @@ class Lowering {
     if (++depth_ > 5 * limits::nesting)
       throw InputError(fmt::format("The definitions are nested past the limit of {} deep.", limits::nesting),
                        syntax.place);
-    for (const Syntax& part : syntax.parts) parts.push_back(node(part));
+    if (syntax.form == Form::Sum && syntax.parts.size() > longestChain) {
+      const auto term = [&](size_t at) { return Term{node(syntax.parts[at]), syntax.parts[at].inverted}; };
+      parts.push_back(addUp(0, syntax.parts.size(), syntax.place, term).node);
+    } else {
+      for (const Syntax& part : syntax.parts) parts.push_back(node(part));
+    }
     if (syntax.form == Form::Defined) parts.push_back(defined(syntax.index));
     --depth_;
     graph_.setPlace(syntax.place);

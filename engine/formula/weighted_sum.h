@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <queue>
 #include <vector>
 
 #include "engine/formula/graph.h"
@@ -18,14 +18,14 @@ std::vector<Summand> summandsOf(const Nodes& nodes, int sum) {
   const auto constant = [&](int at) { return nodes[at].op == Op::Constant && nodes[at].constant.value != 0; };
   std::vector<Summand> summands;
   // Users are taken before their operands, so each weight is whole by the time that it is passed on.
-  for (std::map<int, Rounded> open{{sum, Rounded(1)}}; !open.empty();) {
-    const auto [at, weight] = *open.rbegin();
-    open.erase(std::prev(open.end()));
+  const auto earlier = [](const Summand& a, const Summand& b) { return a.node < b.node; };
+  std::priority_queue<Summand, std::vector<Summand>, decltype(earlier)> open;
+  const auto add = [&](int operand, Rounded share) { open.push({operand, share}); };
+  for (add(sum, Rounded(1)); !open.empty();) {
+    const int at = open.top().node;
+    Rounded weight;
+    for (; !open.empty() && open.top().node == at; open.pop()) weight = weight + open.top().weight;
     const Node& node = nodes[at];
-    const auto add = [&](int operand, Rounded share) {
-      Rounded& total = open[operand];
-      total = total + share;
-    };
     if (node.op == Op::Add || node.op == Op::Subtract) {
       add(node.a, weight);
       add(node.b, node.op == Op::Add ? weight : -weight);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/calculus/folding.h"
 #include "engine/calculus/formula_objective.h"
 #include "engine/geometry/smooth_map.h"
 
@@ -61,6 +62,12 @@ std::vector<Rounded> Arrangement::valuesAt(const Site& site) const {
   return values;
 }
 
+std::vector<bool> Arrangement::marked(const std::vector<int>& slots) const {
+  std::vector<bool> marks(tape().size());
+  for (const int slot : slots) marks[slot] = true;
+  return marks;
+}
+
 Rounded Arrangement::valueAt(const Site& site) const { return valuesAt(site)[valueSlot_]; }
 
 bool Arrangement::allows(const Site& site) const {
@@ -97,13 +104,14 @@ std::vector<int> Arrangement::functionsOf(std::span<const int> seams) const {
 Pattern Arrangement::patternAt(const Site& site, std::vector<int> active, std::span<const int> borders) const {
   const std::vector<Rounded> values = valuesAt(site);
   Pattern pattern{.active = std::move(active)};
+  const std::vector<bool> isActive = marked(pattern.active);
   for (const Seam& seam : tape().seams()) {
     const Branch side = values[seam.function].value > 0 ? positiveBranch : negativeBranch;
     pattern.branches.push_back(seam.cone < 0 ? side : values[seam.cone].value == 0 ? tipBranch : freeBranch);
   }
   for (const int seam : borders) {
     const Seam& border = tape().seams()[seam];
-    if (border.cone >= 0 || std::ranges::count(pattern.active, border.function) > 0) continue;
+    if (border.cone >= 0 || isActive[border.function]) continue;
     pattern.borders.push_back(seam);
     if (constraintAt(seam) != nullptr) pattern.branches[seam] = negativeBranch;
   }
@@ -111,7 +119,8 @@ Pattern Arrangement::patternAt(const Site& site, std::vector<int> active, std::s
 }
 
 std::vector<int> Arrangement::bordersOf(const Pattern& pattern, const std::vector<int>& ignored) const {
-  const auto skipped = [&](int slot) { return std::ranges::count(ignored, tape()[slot].test) > 0; };
+  const std::vector<bool> isIgnored = marked(ignored);
+  const auto skipped = [&](int slot) { return isIgnored[tape()[slot].test]; };
   const std::vector<bool> live =
       liveSlots(tape(), [&](int slot) { return skipped(slot) ? freeBranch : pattern.branches[tape()[slot].index]; });
   std::vector<int> borders;
@@ -121,11 +130,27 @@ std::vector<int> Arrangement::bordersOf(const Pattern& pattern, const std::vecto
   return borders;
 }
 
+std::optional<Arrangement> Arrangement::folded(const Folding& folding, const Box& box,
+                                               const Enclosure& enclosure) const {
+  std::vector<int> limits;
+  for (const Seam& seam : std::span(tape().seams()).last(problem_.constraints.size())) limits.push_back(seam.function);
+  const auto graph = std::make_shared<Graph>();
+  const std::vector<int> nodes = folding.write(box, enclosure.functions, limits, *graph);
+  if (nodes.empty()) return {};
+  Problem local{.dimension = dimension(),
+                .whole = {compile(*graph, nodes.back(), dimension()), nodes.back()},
+                .constraints = problem_.constraints,
+                .graph = graph};
+  for (size_t at = 0; at < limits.size(); ++at) local.constraints[at].function.node = nodes[at];
+  return Arrangement(std::move(local));
+}
+
 Frozen Arrangement::freeze(const Pattern& pattern) const {
   Frozen frozen;
   Graph& graph = frozen.graph;
   const int zero = graph.constant(0);
   std::vector<int> nodes(tape().size());
+  const std::vector<bool> isActive = marked(pattern.active);
   for (int slot = 0; slot < tape().size(); ++slot) {
     const Node& node = tape()[slot];
     const Branch branch = node.op >= Op::Norm ? pattern.branches[node.index] : freeBranch;
@@ -139,8 +164,7 @@ Frozen Arrangement::freeze(const Pattern& pattern) const {
       nodes[slot] = branch == tipBranch ? zero : redone(graph, node, a, b);
     }
     // What vanishes is used as zero from here on, which keeps |u|^1.5 smooth along u = 0.
-    if (std::ranges::count(pattern.active, slot) > 0)
-      frozen.equations.push_back(baseOf(graph, std::exchange(nodes[slot], zero)));
+    if (isActive[slot]) frozen.equations.push_back(baseOf(graph, std::exchange(nodes[slot], zero)));
   }
   frozen.value = nodes[valueSlot_];
   for (const int seam : pattern.borders) {

@@ -12,6 +12,8 @@
 // equations and inequalities, and the function is smooth along it.
 namespace crease {
 
+class Folding;
+
 /// Names a stratum.
 struct Pattern {
   Branches branches;         ///< Every switch is frozen. A cone is free, or at its tip.
@@ -57,9 +59,14 @@ class Arrangement {
   [[nodiscard]] Rounded valueAt(const Site& site) const;
 
   [[nodiscard]] Frozen freeze(const Pattern& pattern) const;
+  /// A shorter problem that is the same within a box, if the folding of f finds one. `enclosure` is that of the box.
+  [[nodiscard]] std::optional<Arrangement> folded(const Folding& folding, const Box& box,
+                                                  const Enclosure& enclosure) const;
 
  private:
   [[nodiscard]] std::vector<Rounded> valuesAt(const Site& site) const;
+  /// For each slot, whether it is one of those.
+  [[nodiscard]] std::vector<bool> marked(const std::vector<int>& slots) const;
 
   Problem problem_;
   std::shared_ptr<const Objective> objective_;

@@ -111,6 +111,7 @@ int sortIndependent(Frozen& stratum, const Box& box) {
     const Normals normals(map.jets(somewhere(box, trial)), all, box.size());
     if (normals.rank() > std::ssize(best)) best.assign(normals.functions().begin(), normals.functions().end());
   }
+  std::ranges::sort(best);
   for (size_t at = 0; at < best.size(); ++at) std::swap(equations[at], equations[best[at]]);
   return static_cast<int>(best.size());
 }

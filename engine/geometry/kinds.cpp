@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/calculus/formula_objective.h"
 #include "engine/convex/directions.h"
-#include "engine/convex/min_norm.h"
 #include "engine/geometry/local_geometry.h"
 #include "engine/geometry/root_search.h"
 
@@ -11,8 +11,6 @@ namespace crease {
 namespace {
 
 constexpr double sphereOperations = 1e8;
-/// Listing the pieces around so many seams takes longer than all the search.
-constexpr size_t crowd = 500;
 
 /// How values around a point compare with its own.
 struct Sides {
@@ -29,8 +27,8 @@ Problem onSphere(Problem problem, const Vec& centre, const Vec& radii) {
     const int share = graph->binary(Op::Multiply, offset, graph->constant(Rounded(1 / radii[axis])));
     sum = graph->binary(Op::Add, sum, graph->unary(Op::Square, share));
   }
+  problem.constraints.push_back({{compile(*graph, sum, problem.dimension), sum}, true});
   problem.graph = std::move(graph);
-  problem.constraints.push_back({{nullptr, sum}, true});
   return problem;
 }
 
@@ -56,23 +54,10 @@ Sides sidesOnSphere(const Arrangement& arrangement, const Site& site, const Vec&
   return sides;
 }
 
-/// Whether f is regular and 0 lies well inside its subdifferential, which needs no list of the pieces.
-bool isSharpMinimum(const Arrangement& arrangement, const Site& site) {
-  const std::unique_ptr<Germ> germ = arrangement.problem().whole->germAt(site);
-  const double size = largest(germ->toward({}).gradient);
-  for (int way = 0; way < 2 * arrangement.dimension() && germ->regular(); ++way) {
-    const Vec inside = (way % 2 == 0 ? 1e-6 : -1e-6) * size * Vec::Unit(way / 2);
-    const auto support = [&](const Vec& direction) -> Vec { return germ->toward({{direction}}).gradient - inside; };
-    if (largest(minNorm(support).point) > 1e-9 * size) return false;
-  }
-  return size > 0 && germ->regular();
-}
-
 }  // namespace
 
 CriticalKind kindOf(const Arrangement& arrangement, const Site& site, const Scale& scale, double blur, double room,
                     Budget& budget) {
-  if (arrangement.seamsThrough(site).size() > crowd && isSharpMinimum(arrangement, site)) return CriticalKind::Minimum;
   const LocalGeometry geometry = geometryAt(arrangement, site, {room * scale.sides}, budget);
   const std::vector<Curvature> curvatures =
       blur > 0 ? geometry.stratum.riemannian({site.point, site.radius + blur * scale.sides}).curvatures

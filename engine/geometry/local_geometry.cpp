@@ -48,32 +48,41 @@ class Crease {
   Growth growth() {
     Growth growth;
     if (normals_.empty()) return growth;
-    std::vector<Vec> rays = spreadDirections(curved_ ? 400 : 0, problem_.dimension);
-    if (curved_) rays.emplace_back(-Box::around(set_.vertices).centre().stableNormalized());
-    for (const Cell& cell : germ_->cells()) rays.insert(rays.end(), cell.rays.begin(), cell.rays.end());
+    std::vector<Cell> cells = germ_->cells();
+    if (curved_) {
+      cells.insert(cells.begin(), {spreadDirections(400, problem_.dimension), Vec::Zero(), true});
+      cells.front().rays.emplace_back(-Box::around(set_.vertices).centre().stableNormalized());
+    }
     std::vector<std::pair<std::unique_ptr<Germ>, bool>> walls;
     walls.reserve(tight_.size());
     for (const int index : tight_)
       walls.emplace_back(problem_.constraints[index].function->germAt(site_), problem_.constraints[index].equality);
-    for (const Vec& ray : rays) {
-      if (normalPart(ray).norm() < 1e-6) continue;
-      const Vec normal = normalPart(ray).normalized();
-      const auto blocks = [&](const auto& wall) {
-        return rate(*wall.first, normal) > 0 || (wall.second && rate(*wall.first, normal) < 0);
-      };
-      if (std::ranges::any_of(walls, blocks)) continue;
-      const double slope = rate(*germ_, normal);
-      if (slope < growth.least) std::tie(growth.least, growth.weakest) = std::pair(slope, normal);
-      growth.most = std::max(growth.most, slope);
+    const double error = germ_->toward({}).error;
+    for (const Cell& cell : cells) {
+      for (const Vec& ray : cell.rays) {
+        if (normalPart(ray).norm() < 1e-6) continue;
+        const Vec normal = normalPart(ray).normalized();
+        const auto blocks = [&](const auto& wall) {
+          return rate(*wall.first, normal) > 0 || (wall.second && rate(*wall.first, normal) < 0);
+        };
+        if (std::ranges::any_of(walls, blocks)) continue;
+        const double slope = cell.curved ? rate(*germ_, normal) : rate(cell.gradient, error, normal);
+        if (slope < growth.least) std::tie(growth.least, growth.weakest) = std::pair(slope, normal);
+        growth.most = std::max(growth.most, slope);
+      }
     }
     return growth;
   }
 
  private:
+  static double rate(const Vec& gradient, double error, const Vec& direction) {
+    const double slope = gradient.dot(direction);
+    return std::abs(slope) <= 4 * error + 1e-12 * gradient.norm() ? 0 : slope;
+  }
+
   static double rate(Germ& germ, const Vec& direction) {
     const Piece piece = germ.toward({{direction}});
-    const double slope = piece.gradient.dot(direction);
-    return std::abs(slope) <= 4 * piece.error + 1e-12 * piece.gradient.norm() ? 0 : slope;
+    return rate(piece.gradient, piece.error, direction);
   }
 
   const Problem& problem_;

@@ -10,13 +10,13 @@
 namespace crease {
 namespace {
 
-/// The open seams, in groups that are decided together.
+/// Seams with one cause are decided together.
+int causeOf(const Seam& seam) { return seam.cone >= 0 ? -1 - seam.cone : seam.function; }
+
+/// The open seams, by their causes.
 std::vector<std::vector<int>> groupsOf(const Arrangement& arrangement, const Enclosure& enclosure) {
   std::map<int, std::vector<int>> byCause;
-  for (const int index : enclosure.open) {
-    const Seam& seam = arrangement.tape().seams()[index];
-    byCause[seam.cone >= 0 ? -1 - seam.cone : seam.function].push_back(index);
-  }
+  for (const int index : enclosure.open) byCause[causeOf(arrangement.tape().seams()[index])].push_back(index);
   std::vector<std::vector<int>> groups;
   groups.reserve(byCause.size());
   for (auto& entry : byCause) groups.push_back(std::move(entry.second));
@@ -91,7 +91,10 @@ bool rulesOut(const Arrangement& arrangement, const Box& box, const Enclosure& e
 }
 
 int choicesIn(const Arrangement& arrangement, const Enclosure& enclosure) {
-  return static_cast<int>(groupsOf(arrangement, enclosure).size());
+  std::vector<int> causes = enclosure.open;
+  for (int& seam : causes) seam = causeOf(arrangement.tape().seams()[seam]);
+  std::ranges::sort(causes);
+  return static_cast<int>(std::ranges::unique(causes).begin() - causes.begin());
 }
 
 std::vector<Pattern> everyPattern(const Arrangement& arrangement, const Enclosure& enclosure) {

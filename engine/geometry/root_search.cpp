@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/calculus/folding.h"
+#include "engine/geometry/judge.h"
 #include "engine/geometry/patterns.h"
 #include "engine/problem/projection.h"
 
@@ -17,15 +19,32 @@ constexpr size_t crowd = 48;
 constexpr size_t mostBoxes = 2'000'000;
 constexpr int mostPoints = 20'000;
 
+/// The problem, or a shorter one that is the same within some boxes.
+struct Region {
+  std::shared_ptr<const Arrangement> arrangement;
+  std::map<Pattern, size_t> strata;
+  std::optional<Folding> folding;
+};
+
+/// A box in which too many seams are open.
+struct Lot {
+  Box box;
+  std::shared_ptr<Region> region;
+  size_t seams;  ///< How many there were when folding was last tried.
+};
+
 class Search {
  public:
   Search(const Arrangement& arrangement, const Box& box, int levels, Budget& budget)
-      : arrangement_(arrangement), box_(box), scale_{box.size()}, levels_(levels), budget_(budget), mixed_{box} {}
+      : arrangement_(arrangement), box_(box), scale_{box.size()}, levels_(levels), budget_(budget) {
+    const std::shared_ptr<const Arrangement> borrowed(std::shared_ptr<void>(), &arrangement);
+    mixed_.push_back({box, std::make_shared<Region>(borrowed), arrangement.tape().seams().size()});
+  }
 
   Roots run() {
     for (size_t waiting = 1; waiting > 0 && roots_.complete; ++depth_) {
-      for (const Box& box : std::exchange(mixed_, {})) {
-        if (affordable()) sort(box);
+      for (const Lot& lot : std::exchange(mixed_, {})) {
+        if (affordable(*lot.region->arrangement)) sort(lot);
       }
       waiting = mixed_.size();
       for (Stratum& stratum : strata_) {
@@ -41,6 +60,7 @@ class Search {
  private:
   struct Stratum {
     std::shared_ptr<const Equations> equations;
+    std::shared_ptr<const Arrangement> local;
     std::vector<Box> boxes;
     std::vector<Root> multiple;  ///< Its isolated roots that are not simple.
   };
@@ -55,62 +75,84 @@ class Search {
     return level() >= lastLevel || box.size()[axis] < 256 * Rounded::unit * std::abs(box.lo[axis]);
   }
 
-  bool affordable() {
-    ++roots_.boxes;
+  bool affordable(const Arrangement& local) {
+    roots_.boxes += local.objective().cost() / arrangement_.objective().cost();
     roots_.complete = roots_.complete && !budget_.spent() && simpleRoots_ < mostPoints;
     return roots_.complete;
   }
 
-  void halve(const Box& box, std::vector<Box>& into) const {
-    for (const bool upper : {false, true}) into.push_back(box.half(depth_ % arrangement_.dimension(), upper));
+  [[nodiscard]] std::array<Box, 2> halves(const Box& box) const {
+    const int axis = depth_ % arrangement_.dimension();
+    return {box.half(axis, false), box.half(axis, true)};
   }
 
-  Stratum& stratumOf(const Pattern& pattern) {
-    const auto [entry, isNew] = known_.try_emplace(pattern, strata_.size());
-    budget_.spend(arrangement_.objective().cost());
+  Stratum& stratumOf(Region& region, const Pattern& pattern) {
+    const Arrangement& local = *region.arrangement;
+    const auto [entry, isNew] = region.strata.try_emplace(pattern, strata_.size());
+    budget_.spend(local.objective().cost());
     if (isNew) {
-      budget_.spend(500 * arrangement_.objective().cost() + 8000);
-      strata_.push_back({std::make_shared<Equations>(arrangement_.freeze(pattern), arrangement_.dimension(), box_)});
+      budget_.spend(500 * local.objective().cost() + 8000);
+      strata_.push_back(
+          {std::make_shared<Equations>(local.freeze(pattern), local.dimension(), box_), region.arrangement});
     }
     return strata_[entry->second];
   }
 
-  void hand(const Box& box, const std::vector<Pattern>& patterns) {
+  void hand(const Lot& lot, const std::vector<Pattern>& patterns) {
     for (const Pattern& pattern : patterns) {
-      if (affordable()) stratumOf(pattern).boxes.push_back(box);
+      if (affordable(*lot.region->arrangement)) stratumOf(*lot.region, pattern).boxes.push_back(lot.box);
     }
   }
 
+  /// Gives the lot a region of its own if few of a long sum's kinks are left in it, and says whether it did.
+  bool fold(Lot& lot) {
+    if (lot.seams < Folding::fewestSeams || 4 * enclosure_.open.size() > lot.seams) return false;
+    const Arrangement& outer = *lot.region->arrangement;
+    budget_.spend(100 * outer.objective().cost());
+    lot.seams = enclosure_.open.size();
+    std::optional<Folding>& folding = lot.region->folding;
+    if (!folding) folding.emplace(outer.tape(), outer.valueSlot());
+    std::optional<Arrangement> inner = outer.folded(*folding, padded(lot.box), enclosure_);
+    if (inner) lot.region = std::make_shared<Region>(std::make_shared<const Arrangement>(std::move(*inner)));
+    return inner.has_value();
+  }
+
   /// Hands a box to its strata, or halves it if they are too many.
-  void sort(const Box& box) {
-    const Objective& objective = arrangement_.objective();
+  void sort(Lot lot) {
+    const Arrangement& local = *lot.region->arrangement;
+    const Objective& objective = local.objective();
     budget_.spend(50 * objective.cost());
-    objective.enclose(padded(box), {}, enclosure_);
-    if (rulesOut(arrangement_, box, enclosure_)) return;
-    const int choices = choicesIn(arrangement_, enclosure_);
+    objective.enclose(padded(lot.box), {}, enclosure_);
+    if (rulesOut(local, lot.box, enclosure_)) return;
+    if (fold(lot)) return sort(lot);
+    const int choices = choicesIn(local, enclosure_);
     const bool cheap = objective.cost() < 400;
-    const int few = level() >= levels_ && cheap ? 4 : level() >= 3 || cheap ? arrangement_.dimension() : 0;
-    if (choices <= few) return hand(box, everyPattern(arrangement_, enclosure_));
-    if (level() >= levels_ && depth_ % arrangement_.dimension() == 0 && resolveJunction(box, choices)) return;
-    if (!smallest(box)) return halve(box, mixed_);
-    gaveUp_ = true;
+    const int few = level() >= levels_ && cheap ? 4 : level() >= 3 || cheap ? local.dimension() : 0;
+    if (choices <= few) return hand(lot, everyPattern(local, enclosure_));
+    if (level() >= levels_ && depth_ % local.dimension() == 0 && resolveJunction(lot, choices)) return;
+    if (smallest(lot.box)) {
+      gaveUp_ = true;
+      return;
+    }
+    for (const Box& half : halves(lot.box)) mixed_.push_back({half, lot.region, lot.seams});
   }
 
   /// Halving never parts seams that meet.
-  bool resolveJunction(const Box& box, int choices) {
+  bool resolveJunction(const Lot& lot, int choices) {
+    const Arrangement& local = *lot.region->arrangement;
     const bool many = choices > 24;
     if (level() < (many ? 20 : levels_)) return false;
-    budget_.spend(200 * arrangement_.objective().cost());
-    const std::vector<int> functions = arrangement_.functionsOf(enclosure_.open);
-    const Vec start = box.at(Vec(0.53, 0.41, 0.62));
-    const std::optional<Site> junction = project(arrangement_.objective(), start, functions);
+    budget_.spend(200 * local.objective().cost());
+    const std::vector<int> functions = local.functionsOf(enclosure_.open);
+    const Vec start = lot.box.at(Vec(0.53, 0.41, 0.62));
+    const std::optional<Site> junction = project(local.objective(), start, functions);
     if (!junction || scale_.distance(junction->point, start) > 4 * width()) {
       if (choices > 6 || level() < levels_ + 6) return false;
-      hand(box, everyPattern(arrangement_, enclosure_));
+      hand(lot, everyPattern(local, enclosure_));
     } else if (many) {
-      hand(box, {arrangement_.patternAt(*junction, functions)});
+      hand(lot, {local.patternAt(*junction, functions)});
     } else {
-      hand(box, patternsAround(arrangement_, *junction, box, enclosure_, budget_));
+      hand(lot, patternsAround(local, *junction, lot.box, enclosure_, budget_));
     }
     return true;
   }
@@ -122,7 +164,7 @@ class Search {
     std::vector<Box> explained;
     std::vector<Box> open;
     for (const Box& box : std::exchange(stratum.boxes, {})) {
-      if (!affordable()) return;
+      if (!affordable(*stratum.local)) return;
       const Finding finding = equations.examine(padded(box), budget_);
       if (finding == Finding::None || (finding == Finding::AtMostOne && takeSimple(stratum, box))) continue;
       const Answer answer = asking || smallest(box) || finding == Finding::All ? ask(stratum, box) : Answer::Nothing;
@@ -131,14 +173,14 @@ class Search {
     }
     if (asking && open.size() > 40 * crowd) explainByTips(equations, open, explained);
     // Boxes that hold many simple roots are crowded for a good reason, as those of sin(1/x) are.
-    const auto holdsRoot = [&](const Box& box) { return affordable() && takeSimple(stratum, box); };
+    const auto holdsRoot = [&](const Box& box) { return affordable(*stratum.local) && takeSimple(stratum, box); };
     if (explained.size() <= crowd || std::ranges::count_if(explained, holdsRoot) > 8)
       open.insert(open.end(), explained.begin(), explained.end());
     if (level() >= levels_ && !equations.involve(depth_ % arrangement_.dimension())) {
       stratum.boxes = std::move(open);
       return;
     }
-    for (const Box& box : open) halve(box, stratum.boxes);
+    for (const Box& box : open) std::ranges::copy(halves(box), std::back_inserter(stratum.boxes));
   }
 
   /// A cone whose terms are flat has a valley that runs into its tip, and is thinner than any box.
@@ -157,10 +199,18 @@ class Search {
     open.erase(near.begin(), near.end());
   }
 
+  /// Most corners between many kinks are not critical, and a folded sum tells that far sooner than the whole one. A
+  /// simple root outside the box is left to its own.
+  bool dismisses(const Stratum& stratum, const Box& box, const Site& site) {
+    return stratum.local.get() != &arrangement_ && (!padded(box).grown(site.radius).contains(site.point) ||
+                                                    Judge{*stratum.local, box_, budget_}(site) == Judge::Verdict::No);
+  }
+
   bool takeSimple(const Stratum& stratum, const Box& box) {
     const std::optional<Site> site = stratum.equations->solve(box.centre(), budget_);
     if (!site || !padded(box).grown(site->radius).contains(site->point)) return false;
     if (!isSimple(*stratum.equations, *site, budget_)) return false;
+    if (dismisses(stratum, box, *site)) return true;
     ++simpleRoots_;
     roots_.found.push_back({.equations = stratum.equations, .site = *site, .simple = true, .cell = box});
     return true;
@@ -198,7 +248,7 @@ class Search {
       return gap > 2 * width() ? Answer::Nothing : Answer::Settled;
     }
     if (root.dimension == 0) {
-      roots_.found.push_back(root);
+      if (!root.simple || !dismisses(stratum, box, root.site)) roots_.found.push_back(root);
       return root.simple ? Answer::Nothing : near(stratum.multiple.emplace_back(root));
     }
     if (gap > 1.5 * width()) return Answer::Elsewhere;
@@ -219,10 +269,9 @@ class Search {
   int levels_;
   Budget& budget_;
 
-  int depth_ = 0;           ///< How often the boxes at hand have been halved.
-  std::vector<Box> mixed_;  ///< Those with too many open seams.
+  int depth_ = 0;  ///< How often the boxes at hand have been halved.
+  std::vector<Lot> mixed_;
   std::vector<Stratum> strata_;
-  std::map<Pattern, size_t> known_;
   Enclosure enclosure_;
   int simpleRoots_ = 0;
   bool gaveUp_ = false;

@@ -9,7 +9,7 @@ namespace crease {
 struct Roots {
   std::vector<Root> found;  ///< With repeats, and some that are outside the box, or not critical.
   bool complete = true;
-  double boxes = 0;  ///< How many were examined.
+  double boxes = 0;  ///< How many were examined. One in which a long sum was folded counts for less.
 };
 
 /// The points of a box at which f is stationary along a stratum.

@@ -3,13 +3,25 @@
 #include <algorithm>
 
 namespace crease {
+namespace {
+
+/// Of more functions than this, the first few may well be nearly parallel where others are not.
+constexpr size_t mostInOrder = 12;
+
+}  // namespace
 
 Normals::Normals(const std::vector<Jet>& jets, std::span<const int> functions, const Vec& movable) {
-  for (const int function : functions) {
-    if (rank_ == maxDimension) break;
+  const auto independence = [&](int function) {
     const Vec gradient = gradientOf(jets[function]).cwiseProduct(movable);
     const Vec rest = tangential(gradient);
-    if (!(largest(rest) > 1e-9 * largest(gradient)) || !rest.allFinite()) continue;
+    return rest.allFinite() && largest(rest) > 0 ? largest(rest) / largest(gradient) : 0;
+  };
+  const bool inOrder = functions.size() <= mostInOrder;
+  for (size_t at = 0; at < (inOrder ? functions.size() : maxDimension) && rank_ < maxDimension; ++at) {
+    const int function = inOrder ? functions[at] : std::ranges::max(functions, {}, independence);
+    if (independence(function) <= 1e-9) continue;
+    const Vec gradient = gradientOf(jets[function]).cwiseProduct(movable);
+    const Vec rest = tangential(gradient);
     basis_[rank_] = (rest / largest(rest)).normalized();
     for (int column = 0; column <= rank_; ++column) gradients_(rank_, column) = gradient.dot(basis_[column]);
     functions_[rank_++] = function;
@@ -56,7 +68,6 @@ std::optional<Site> project(const Objective& objective, const Vec& start, std::s
     if (fold >= 2 && fold <= 6 && std::abs(ratio - (fold - 1) / fold) < 1e-4) step *= fold;
     point += step;
     // A coordinate that cancelled to rounding noise is zero: the junction at the origin is not at 1e-33.
-
     point = (point.array().abs() <= 1e-12 * step.array().abs()).select(0, point);
     // Steps that stop shrinking have reached the functions' own rounding, which near the origin exceeds the point's.
     const bool shrinking = largest(step) < 0.9 * std::exchange(previous, largest(step));

@@ -11,7 +11,8 @@ namespace crease {
 /// The normal space of the set on which some functions vanish.
 class Normals {
  public:
-  /// Keeps each function whose gradient is independent of those before it. Only the axes in `movable` count.
+  /// Keeps each function whose gradient is independent of those before it, or of many the most independent. Only the
+  /// axes in `movable` count.
   Normals(const std::vector<Jet>& jets, std::span<const int> functions, const Vec& movable = Vec::Ones());
 
   [[nodiscard]] int rank() const { return rank_; }

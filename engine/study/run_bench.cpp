@@ -120,7 +120,7 @@ Pacing pacingOf(const std::vector<SharedOutcome>& outcomes, const std::string& a
 struct RunBench::Kept {
   Memo<std::tuple<std::shared_ptr<const Problem>, Run, Box>, Outcome> outcome;
   Memo<std::pair<SharedOutcome, Pacing>, ShownRun> shown;
-  Memo<std::tuple<SharedOutcome, std::shared_ptr<const ShownRun>, Box, Range>, std::vector<Mark>> marks;
+  Memo<std::tuple<SharedOutcome, std::shared_ptr<const ShownRun>, Box, Range, bool>, std::vector<Mark>> marks;
 };
 
 RunBench::RunBench() = default;
@@ -141,6 +141,7 @@ std::vector<std::shared_ptr<const ShownRun>> RunBench::fill(Results& results, st
   const std::vector<Run>& runs = results.scene.runs;
   const Frame& frame = results.ground->frame;
   Picture& picture = results.picture;
+  const bool rough = !results.complete;  // The ground is, so there is no true graph to lay a path on yet.
   std::vector<SharedOutcome> outcomes;
   for (const Kept& kept : kept_) {
     outcomes.push_back(kept.outcome.last());
@@ -163,9 +164,9 @@ std::vector<std::shared_ptr<const ShownRun>> RunBench::fill(Results& results, st
       }));
       picture.length = std::max(picture.length, std::ceil(shown->positions.back() - 1e-6));
     }
-    marks.push_back(kept_[at].marks.get({outcome, shown, frame.box, frame.heights}, [&] {
+    marks.push_back(kept_[at].marks.get({outcome, shown, frame.box, frame.heights, rough}, [&] {
       const Objective& objective = *results.problem->whole;
-      std::vector<Mark> drawn = shown ? runMarks(objective, frame, *shown) : std::vector<Mark>();
+      std::vector<Mark> drawn = shown ? runMarks(objective, frame, *shown, rough) : std::vector<Mark>();
       drawn.push_back(startMark(objective, outcome->request.start, at));
       return drawn;
     }));

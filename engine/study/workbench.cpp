@@ -3,7 +3,6 @@
 #include <future>
 
 #include "engine/calculus/reading.h"
-#include "engine/formula/table.h"
 #include "engine/layers/drawing.h"
 #include "engine/layers/ground.h"
 #include "engine/layers/layers.h"
@@ -20,6 +19,8 @@ constexpr double quickPage = 2e7;
 constexpr double fullLandscape = 1.5e9;
 
 using SharedProblem = std::shared_ptr<const Problem>;
+/// What a problem is compiled from.
+using Source = std::pair<std::shared_ptr<const Reading>, ParameterValues>;
 
 struct Survey {
   Ground ground;
@@ -28,17 +29,6 @@ struct Survey {
 
 /// So many rows of a large table stand for it in a quick pass.
 constexpr int previewRows = 300;
-
-bool hasLargeTable(const Problem& problem) {
-  return problem.table && std::ssize(problem.table->rows) > 2 * previewRows;
-}
-
-Problem previewOf(const Problem& problem) {
-  std::vector<int> rows(previewRows);
-  for (int at = 0; at < previewRows; ++at)
-    rows[at] = static_cast<int>(at * std::ssize(problem.table->rows) / previewRows);
-  return problem.onRows(rows);
-}
 
 bool settingsMention(const Scene& scene, const std::string& name) {
   const auto mentions = [&](const auto& setting) {
@@ -69,31 +59,33 @@ class Workbench::Parts {
         results.parameters.push_back(name);
     }
     checkBox(scene.box, reading->dimension());
-    const SharedProblem problem = problem_.get({reading, values}, [&] { return reading->compile(values); });
-    results.problem = problem;
-
-    const bool previews = effort == Effort::Quick && hasLargeTable(*problem);
-    const SharedProblem drawn = previews ? preview_.get(problem, [&] { return previewOf(*problem); }) : problem;
+    const Source source{reading, values};
+    const auto compiled = [&] { return problem_.get(source, [&] { return reading->compile(values); }); };
+    const bool previews = effort == Effort::Quick &&
+                          preview_.get(source, [&] { return reading->preview(values, previewRows); })->has_value();
+    const Problem& drawn = previews ? **preview_.last() : *compiled();
 
     Budget budget;
-    const LayerQuery at = queryOf(scene, *problem, budget);
-    const auto probe = [&](bool explains) {
+    const LayerQuery at = queryOf(scene, drawn, budget);
+    const auto probe = [&](const SharedProblem& problem, bool explains) {
       return probe_.get({problem, at.point, explains},
                         [&] { return probeMarks(*problem->whole, at.point, !explains); });
     };
     // These need no ground, and much of surveying it leaves a core free.
-    std::future<void> meanwhile = std::async(std::launch::async, [&] {
+    std::future<SharedProblem> meanwhile = std::async(std::launch::async, [&] {
+      const SharedProblem problem = compiled();
       runs_.compute(scene, problem, effort, stop);
-      if (!scene.layers.contains("steps")) probe(false);
+      if (!scene.layers.contains("steps")) probe(problem, false);
+      return problem;
     });
     const auto look = [&](auto& memo, const Box& box, const auto& groundOf) {
       const auto make = [&] {
         budget = Budget(effort == Effort::Quick ? quickLandscape : fullLandscape, stop);
-        Ground ground = groundOf(GroundQuery{drawn->whole.objective, box, detail.across, detail.up, budget});
+        Ground ground = groundOf(GroundQuery{drawn.whole.objective, box, detail.across, detail.up, budget});
         const bool provisional = previews || (effort == Effort::Quick && !ground.complete);
         return Survey{std::move(ground), provisional};
       };
-      const auto survey = memo.refined({problem, box, detail}, make, effort == Effort::Full);
+      const auto survey = memo.refined({source, box, detail}, make, effort == Effort::Full);
       results.complete = results.complete && !survey->provisional;
       return std::shared_ptr<const Ground>(survey, &survey->ground);
     };
@@ -113,15 +105,15 @@ class Workbench::Parts {
 
     const bool groundIsFinal = results.complete;
     std::vector<Layer> above;
-    meanwhile.get();
+    results.problem = meanwhile.get();
     results.runs = runs_.fill(results, above);
-    const bool previewed = layers_.fill(results, *drawn, picture.overlays, above, effort, stop);
+    const bool previewed = layers_.fill(results, drawn, picture.overlays, above, effort, stop);
     if (previews && (previewed || !groundIsFinal)) {
       const std::string words = "A preview from " + std::to_string(previewRows) + " of the rows";
       above.push_back(std::make_shared<const std::vector<Mark>>(1, caption("preview", Role::Remark, "", words)));
     }
     picture.overlays.insert(picture.overlays.end(), above.begin(), above.end());
-    picture.overlays.push_back(probe(explainsSteps(results)));
+    picture.overlays.push_back(probe(results.problem, explainsSteps(results)));
   }
 
   static void addPage(Results& results, Effort effort, const std::stop_token& stop) {
@@ -157,10 +149,10 @@ class Workbench::Parts {
 
  private:
   Memo<Statement, Reading> reading_;
-  Memo<std::pair<std::shared_ptr<const Reading>, ParameterValues>, Problem> problem_;
-  Memo<SharedProblem, Problem> preview_;
-  Memo<std::tuple<SharedProblem, Box, Detail>, Survey> ground_;
-  Memo<std::tuple<SharedProblem, Box, Detail>, Survey> slice_;
+  Memo<Source, Problem> problem_;
+  Memo<Source, std::optional<Problem>> preview_;
+  Memo<std::tuple<Source, Box, Detail>, Survey> ground_;
+  Memo<std::tuple<Source, Box, Detail>, Survey> slice_;
   Memo<std::tuple<SharedProblem, Vec, bool>, std::vector<Mark>> probe_;
   RunBench runs_;
   LayerBench layers_;

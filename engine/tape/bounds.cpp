@@ -30,6 +30,11 @@ template <class Slope>
   for (int axis = 0; axis < maxDimension; ++axis) set(slot.slope[axis], slope(axis));
 }
 
+/// Whether the slot is a constant, and the other is so plain that the constant's slopes of zero add nothing.
+inline bool merelyScales(const Node& factor, const Slot& other) {
+  return factor.op == Op::Constant && !other.value.partial && other.value.lo <= other.value.hi;
+}
+
 void computeInto(Slot& slot, const Node& node, const Slot& a, const Slot& b) {
   switch (node.op) {
     case Op::Add: return fill(slot, a.value + b.value, [&](int i) { return a.slope[i] + b.slope[i]; });
@@ -60,6 +65,12 @@ void boundSlots(const Tape& tape, const Box& box, const Branches& branches, std:
       fill(slot, {box.lo[node.index], box.hi[node.index]}, [&](int i) { return Interval(i == node.index ? 1 : 0); });
     } else if (branch == tipBranch && node.op <= Op::Abs) {
       fill(slot, Interval(), flat);
+    } else if (node.op == Op::Multiply &&
+               (merelyScales(tape[node.a], slots[node.b]) || merelyScales(tape[node.b], slots[node.a]))) {
+      const bool first = tape[node.a].op == Op::Constant;
+      const Interval& factor = slots[first ? node.a : node.b].value;
+      const Slot& other = slots[first ? node.b : node.a];
+      fill(slot, times(factor, other.value), [&](int i) { return times(factor, other.slope[i]); });
     } else if (!isSwitch(node.op)) {
       computeInto(slot, node, slots[node.a], slots[node.b]);
     } else if (branch == freeBranch) {

@@ -142,5 +142,6 @@ class Benchmark {
 
 int main() {
   crease::chooseWindowPlatform();
+  crease::keepFreedMemory();
   crease::withApplication<crease::WatchedApplication>([] { crease::Benchmark().run(); });
 }

@@ -43,7 +43,10 @@ class Ball {
   }
   /// Whether the budget still holds this share of what was spent so far. A stage that asks for more than nothing
   /// leaves that to the stages after it.
-  [[nodiscard]] bool affords(double share = 0) const { return Budget(budget_).spend(share * spent_); }
+  [[nodiscard]] bool affords(double share = 0) const { return affordsMore(share * spent_); }
+  [[nodiscard]] bool affordsMore(double operations) const {
+    return spent_ + operations < mostOperations && Budget(budget_).spend(operations);
+  }
 
   std::unique_ptr<Germ> germAt(const Site& site) {
     spend(80, 2000);
@@ -87,6 +90,9 @@ class Ball {
   }
 
  private:
+  /// However large the budget of a run is, one of its steps must not use it up.
+  static constexpr double mostOperations = 2e9;
+
   Budget& budget_;
   double spent_ = 0;
   std::vector<Jet> jets_;

@@ -4,6 +4,7 @@
 
 #include "engine/calculus/goldstein/hazards.h"
 #include "engine/calculus/goldstein/survey.h"
+#include "engine/calculus/sampling.h"
 
 namespace crease::goldstein {
 namespace {
@@ -129,12 +130,17 @@ class Sampler {
   /// With too many faces to list, points spread over the ball still give true gradients.
   void scatter() {
     const Vec turn = Vec(0.8191725134, 0.6710436067, 0.5497004779);
-    for (int at = 1; at <= 4000 && ball_.affords(reserve / 8); ++at) {
-      const Vec cube = (at * turn).unaryExpr([](double part) { return 2 * (part - std::floor(part)) - 1; });
-      const Vec point = ball_.clamped(ball_.centre + 1.5 * ball_.radius * cube.cwiseProduct(ball_.axes()));
-      ball_.spend(16, 100);
-      const Vec gradient = ball_.objective.subgradient(point).gradient;
-      samples_.add(point, {{gradient}, gradient});
+    const BulkEvaluator function(ball_.objective, ball_.bounds());
+    ball_.spend(300, 0);
+    std::vector<Vec> points(256);
+    for (int at = 0; at < 4096 && (at == 0 || ball_.affords(reserve / 8));) {
+      for (Vec& point : points) {
+        const Vec cube = (++at * turn).unaryExpr([](double part) { return 2 * (part - std::floor(part)) - 1; });
+        point = ball_.clamped(ball_.centre + 1.5 * ball_.radius * cube.cwiseProduct(ball_.axes()));
+        ball_.spend(4 * BulkEvaluator::share, 100);
+      }
+      for (auto point = points.begin(); const Vec& gradient : function.subgradients(points))
+        samples_.add(*point++, {{gradient}, gradient});
     }
   }
 

@@ -11,6 +11,7 @@ constexpr size_t mostSeamsInBox = 4;
 /// By dimension: the halvings that anything bent gets, and the further splits that may go where it bends most.
 constexpr std::array<int, 4> evenHalvings{0, 6, 6, 9};
 constexpr std::array<int, 4> mostSplits{0, 2000, 1500, 1000};
+constexpr double passesPerPlot = 300;
 constexpr int deepestHalvings = 40;
 /// A plot this urgent may hide something as large as all that was seen.
 constexpr double alarming = 8;
@@ -20,6 +21,8 @@ struct Cell {
   int depth = 0;
   size_t seams = 0;  ///< Those that were open in its parent.
   int stalled = 0;   ///< The halvings since they last became fewer.
+  int parting = 0;   ///< The halvings in a row at which they did.
+  double owed = 0;   ///< The operations that it is likely to cost at least.
 };
 
 class Surveyor {
@@ -29,10 +32,11 @@ class Surveyor {
   Survey run() {
     // Off centre, so that the kinks through the centre do not run along the boxes' sides.
     waiting_.push_back({{ball_.bounds().lo - 0.043 * ball_.radius * ball_.axes(), ball_.bounds().hi}});
-    for (int splits = 0; ball_.affords(reserve);) {
+    for (int splits = 0; affordable();) {
       if (!waiting_.empty()) {
         const Cell cell = waiting_.front();
         waiting_.pop_front();
+        owed_ -= cell.owed;
         examine(cell);
       } else if (!rough_.empty() && splits++ < mostSplits.at(ball_.dimension)) {
         auto node = rough_.extract(rough_.begin());
@@ -43,18 +47,26 @@ class Surveyor {
     }
     // Terms that cancel keep intervals wide however small the set is, so the gradients' own length counts too.
     const double allowed = alarming * std::max(1.0, largest(seen_.hi) / extent());
-    result_.complete = ball_.affords(reserve) && (rough_.empty() || rough_.begin()->first < allowed);
+    result_.complete = affordable() && (rough_.empty() || rough_.begin()->first < allowed);
     for (auto& entry : rough_) result_.plots.push_back(std::move(entry.second.second));
     return std::move(result_);
   }
 
  private:
+  /// Kinks that cannot all be listed are given up early, which leaves the budget to points spread over the ball.
+  [[nodiscard]] bool affordable() const { return ball_.affords(reserve) && ball_.affordsMore(owed_); }
+
   void split(Cell cell) {
+    // Seams that keep parting will need boxes with a few in each, and each of those has many faces.
+    const double boxes = std::pow(static_cast<double>(cell.seams) / mostSeamsInBox, ball_.dimension);
+    cell.owed = cell.parting >= 4 ? boxes * passesPerPlot * ball_.objective.cost() / 2 : 0;
     const Box box = cell.box;
     const int axis = cell.depth++ % ball_.dimension;
     for (const bool upper : {false, true}) {
       cell.box = box.half(axis, upper);
-      if (ball_.contains(ball_.innermost(cell.box))) waiting_.push_back(cell);
+      if (!ball_.contains(ball_.innermost(cell.box))) continue;
+      waiting_.push_back(cell);
+      owed_ += cell.owed;
     }
   }
 
@@ -69,6 +81,7 @@ class Surveyor {
     const bool coarse = divisible && cell.depth < even_;
     // Seams that coincide or meet in a point never part.
     cell.stalled = std::exchange(cell.seams, open.size()) == open.size() ? cell.stalled + 1 : 0;
+    cell.parting = cell.stalled == 0 && cell.depth > 0 ? cell.parting + 1 : 0;
     const bool crowded = open.size() > mostSeamsInBox && cell.stalled < ball_.dimension && cell.depth < even_ + 12;
     const bool cone = std::ranges::any_of(open, [&](int index) { return seams[index].cone >= 0; });
     plot.bent = cone || std::ranges::any_of(open, [&](int index) { return !seams[index].straight; });
@@ -132,6 +145,7 @@ class Surveyor {
   Ball& ball_;
   int even_;
   std::deque<Cell> waiting_;
+  double owed_ = 0;
   std::multimap<double, std::pair<Cell, Plot>, std::greater<>> rough_;
   Survey result_;
   Box seen_{Vec::Constant(infinity), Vec::Constant(-infinity)};

@@ -11,6 +11,8 @@
 namespace crease::proximal {
 namespace {
 
+constexpr size_t fewKinks = 24;
+
 models::Curvature curvatureOf(const Objective& function) {
   const Tape* tape = tapeOf(function);
   return tape != nullptr ? models::curvatures(*tape, false).back() : models::Curvature();
@@ -22,6 +24,27 @@ bool troublesIntervals(const Objective& function) {
     if ((*tape)[slot].op == Op::Norm || (*tape)[slot].op == Op::Power) return true;
   }
   return false;
+}
+
+/// The ellipsoid method, which takes as many gradients however many kinks there are. Returns a small box that holds the
+/// minimizer, if the convex φ has it within `reach` of the point.
+Box narrowed(Penalized& problem, double reach) {
+  const double n = std::max(problem.dimension, 2);
+  Vec centre = problem.point;
+  Mat axes = (reach * problem.axes()).asDiagonal();
+  const auto extent = [&] { return Vec(axes.rowwise().stableNorm()); };
+  std::vector<Jet> jets;
+  for (int round = 0; round < 70 * n * n && largest(extent()) > 1e-7 * reach; ++round) {
+    problem.spend(4);
+    problem.objective.evaluate(centre, {}, jets);
+    const Vec slope = gradientOf(jets.back()) + (centre - problem.point) / problem.lambda;
+    const Vec normal = (axes.transpose() * slope.stableNormalized()).stableNormalized();
+    if (!normal.allFinite() || normal.isZero(0)) return problem.cube(centre, 1e-7 * reach);
+    const Vec across = axes * normal;
+    centre -= across / (n + 1);
+    axes = n / std::sqrt(n * n - 1) * (axes - (1 - std::sqrt((n - 1) / (n + 1))) * across * normal.transpose());
+  }
+  return Box{centre, centre}.grown(extent());
 }
 
 /// The normals of the tight constraints that are convex. Leaving the others out only makes X larger.
@@ -60,11 +83,18 @@ bool ConvexProof::holds() const {
 }
 
 bool ConvexProof::holdsAtOnce() const {
-  if (!troublesIntervals(function) || !curvatureOf(function).convex) return false;
+  const bool crowded = constraints.empty() && function.seams().size() > fewKinks;
+  if ((!crowded && !troublesIntervals(function)) || !curvatureOf(function).convex) return false;
   std::vector<Jet> jets;
   function.evaluate(problem.point, {}, jets);
   const double reach =
       std::fmax(problem.lambda * gradientOf(jets.back()).norm(), 1e-9 * problem.lengthAt(problem.point));
+  if (crowded) {
+    const Box box = narrowed(problem, 2 * reach);
+    bool proved = false;
+    polish(problem, box.centre(), box, minimizers, [&] { return proved = holds(); });
+    return proved;
+  }
   polish(problem, problem.point, problem.cube(problem.point, 2 * reach), minimizers);
   return holds();
 }

@@ -14,8 +14,7 @@ struct ConvexProof {
 
   /// Whether f is convex by its spelling, and the best point so far is stationary.
   [[nodiscard]] bool holds() const;
-  /// If f has a cone or a fractional power, tries Newton's method from the point itself, and says whether that is
-  /// enough.
+  /// If f has a cone, a fractional power or many kinks, tries to do without intervals, and says whether that is enough.
   [[nodiscard]] bool holdsAtOnce() const;
 };
 

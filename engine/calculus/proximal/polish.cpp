@@ -55,7 +55,8 @@ std::vector<Feature> featuresOf(const Penalized& problem, const Enclosure& enclo
 
 }  // namespace
 
-void polish(Penalized& problem, const Vec& start, const Box& around, Minimizers& minimizers) {
+void polish(Penalized& problem, const Vec& start, const Box& around, Minimizers& minimizers,
+            const std::function<bool()>& enough) {
   const Objective& objective = problem.objective;
   Enclosure enclosure;
   problem.enclose(around, {}, enclosure);
@@ -70,7 +71,11 @@ void polish(Penalized& problem, const Vec& start, const Box& around, Minimizers&
 
   const auto solve = [&](const Stratum& stratum) {
     if (const std::optional<Candidate> found = minimizeOn(problem, stratum, start)) minimizers.offer(*found);
+    return enough && enough();
   };
+  Stratum junction = first;
+  for (const Feature& feature : features) hold(junction, feature);
+  if (enough && solve(junction)) return;
   std::vector<Stratum> strata{first};
   for (const Feature& feature : std::span(features).first(std::min(features.size(), mostFeatures))) {
     for (Stratum stratum : std::vector(strata)) {
@@ -82,10 +87,10 @@ void polish(Penalized& problem, const Vec& start, const Box& around, Minimizers&
       strata.push_back(std::move(stratum));
     }
   }
-  for (const Stratum& stratum : strata) solve(stratum);
-  if (features.size() <= mostFeatures) return;
-  for (const Feature& feature : features) hold(first, feature);
-  solve(first);
+  if (features.size() > mostFeatures) strata.push_back(junction);
+  for (const Stratum& stratum : strata) {
+    if (solve(stratum)) return;
+  }
 }
 
 }  // namespace crease::proximal

@@ -10,7 +10,6 @@ namespace crease {
 namespace {
 
 constexpr size_t mostCellsTried = 200;
-constexpr size_t mostKinksCut = 500;
 constexpr size_t mostWays = 32;
 
 /// The steepest descent within one cell.
@@ -67,7 +66,7 @@ Candidate inCurvedCell(const Cell& cell, Germ& germ) {
 /// At a regular cone the search above can be replaced by Wolfe's method, which cannot stall on a ridge.
 Vec regularVelocity(const std::vector<Cell>& cells, Germ& germ) {
   Vec velocity = -minNorm([&](const Vec& direction) { return germ.toward({{direction}}).gradient; }).point;
-  double size = cells.empty() ? largest(germ.toward({}).gradient) : 0;
+  double size = 0;
   for (const Cell& cell : cells) size = std::max(size, largest(cell.gradient));
   if (largest(velocity) <= 1e-13 * size) return Vec::Zero();
   // It finds a cone's axis to only half the digits, and the cells' rays have them all.
@@ -100,11 +99,8 @@ bool preferable(const Candidate& a, const Candidate& b) {
 /// The cells around a point, and the steepest descent in each.
 class Survey {
  public:
-  explicit Survey(Germ& germ) : germ_(germ) {
-    // Each cell costs as much as all the kinks, and a regular function can do without them.
-    const bool crowded = germ.toward({{Vec::Zero()}}).along.size() > mostKinksCut && germ.regular();
-    if (!crowded) cells_ = germ.cells();
-    if (crowded || (germ.regular() && std::ranges::any_of(cells_, &Cell::curved))) {
+  explicit Survey(Germ& germ) : germ_(germ), cells_(germ.cells()) {
+    if (germ.regular() && std::ranges::any_of(cells_, &Cell::curved)) {
       best_.velocity = regularVelocity(cells_, germ);
       return;
     }

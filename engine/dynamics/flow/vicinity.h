@@ -8,6 +8,8 @@
 
 namespace crease {
 
+class Folding;
+
 /// A function within a ball.
 struct NearbyPart {
   const Objective* objective = nullptr;
@@ -21,9 +23,8 @@ struct NearbyPart {
   [[nodiscard]] bool serves(const Vec& point) const { return roomAt(point) >= 0.1 * radius; }
 };
 
-/// Makes a kink of a long sum as cheap to cross as one of a short sum. In a ball that few kinks meet, all the other
-/// terms that are at most quadratic add up to one quadratic, exactly. Each ball is cut from a larger one, so that a
-/// path through n kinks takes about n log n operations.
+/// Makes a kink of a long sum as cheap to cross as one of a short sum, by folding the sum in a ball that few kinks
+/// meet. Each ball is cut from a larger one, so that a path through n kinks takes about n log n operations.
 class Vicinity {
  public:
   /// A patch that serves the point, and lasts until the next call. It is all of the function if nothing can be gained.
@@ -35,6 +36,7 @@ class Vicinity {
   struct Level {
     NearbyPart patch;
     std::shared_ptr<const Objective> folded;
+    std::shared_ptr<const Folding> folding;  ///< Of the patch, for the next level.
   };
 
   std::vector<Level> levels_;  ///< From all of the function inwards.

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/formula/weighted_sum.h"
+#include "engine/tape/interval.h"
+#include "engine/tape/tape.h"
+
+namespace crease {
+
+/// Shortens a long sum within a box. Its terms that have no kink there and are at most quadratic add up to one
+/// quadratic, exactly.
+class Folding {
+ public:
+  /// It pays for no fewer seams than this.
+  static constexpr size_t fewestSeams = 50;
+
+  Folding(const Tape& tape, int sum) : tape_(&tape), terms_(summandsOf(tape, sum)) {}
+
+  /// Writes the `others` of the tape's slots into the graph as they are, and then the short sum, and returns their
+  /// nodes. `bounds` are those of the slots over the box. Returns none if most terms would be left as they are.
+  std::vector<int> write(const Box& box, const std::vector<Dual<Interval>>& bounds, std::vector<int> others,
+                         Graph& graph) const;
+
+ private:
+  const Tape* tape_;
+  std::vector<Summand> terms_;
+};
+
+}  // namespace crease

@@ -1,0 +1,185 @@
+// Sums of many kinks take their own ways through the engine. Each is checked against plain loops over the rows.
+#include "engine/calculus/goldstein.h"
+#include "engine/calculus/proximal.h"
+#include "engine/convex/directions.h"
+#include "engine/dynamics/method.h"
+#include "engine/formula/graph.h"
+#include "engine/formula/table.h"
+#include "engine/geometry/critical.h"
+#include "tests/engine/support.h"
+
+using namespace crease;
+using namespace crease::testing;
+
+namespace {
+
+using Row = std::vector<double>;
+
+std::shared_ptr<const Problem> sampled(const std::string& formula, const std::string& b, int rows, unsigned seed = 1,
+                                       const std::vector<std::string>& constraints = {}) {
+  return problemOf({.formula = formula,
+                    .subjectTo = constraints,
+                    .data = {"", {{"a", "normal(0, 1)"}, {"b", b}, {"c", "normal(0, 1)"}}, rows, seed}});
+}
+
+std::shared_ptr<const Problem> noisyLine(int rows, unsigned seed, const std::vector<std::string>& constraints = {}) {
+  return sampled("mean(|ax + y - b|)", "a/2 + 1 + normal(0, 0.3)", rows, seed, constraints);
+}
+
+template <class Term>
+double meanOver(const Problem& problem, const Term& term) {
+  double sum = 0;
+  for (const Row& row : problem.table->rows) sum += term(row);
+  return sum / static_cast<double>(problem.table->rows.size());
+}
+
+double lossAt(const Problem& problem, const Vec& point) {
+  return meanOver(problem, [&](const Row& row) { return std::abs(row[0] * point.x() + point.y() - row[1]); });
+}
+
+/// Of the loss, along `direction`. Residuals within `blur` count as zero.
+double slopeAt(const Problem& problem, const Vec& point, const Vec& direction, double blur = 0) {
+  return meanOver(problem, [&](const Row& row) {
+    const double residual = row[0] * point.x() + point.y() - row[1];
+    const double rate = row[0] * direction.x() + direction.y();
+    return std::abs(residual) <= blur ? std::abs(rate) : residual > 0 ? rate : -rate;
+  });
+}
+
+double supportOf(const std::vector<Vec>& vertices, const Vec& direction) {
+  double most = -infinity;
+  for (const Vec& vertex : vertices) most = std::max(most, vertex.dot(direction));
+  return most;
+}
+
+Critical criticalOf(const Problem& problem) {
+  Budget budget(5e9);
+  return findCritical(problem, {Vec(-2, -2, 0), Vec(2, 2, 0)}, budget);
+}
+
+}  // namespace
+
+class LongSumTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void aLongTypedSumKeepsItsSigns() {
+    RandomFormulas random(1, 1);
+    std::string formula = "-|x|";
+    double expected = -3;
+    for (int term = 1; term < 300; ++term) {
+      const int sign = 2 * random.whole(0, 1) - 1;
+      formula += fmt::format("{}|x - {}|", sign > 0 ? '+' : '-', term);
+      expected += sign * std::abs(3 - term);
+    }
+    QCOMPARE(objectiveOf(formula)->value(Vec(3, 0, 0)), expected);
+  }
+
+  void foldingConstantsFeedsNoErrorBack() {
+    Graph graph;
+    for (int round = 0; round < 1000; ++round) {
+      const int one = graph.binary(Op::Add, graph.constant(0.5), graph.constant(0.5));
+      graph.binary(Op::Subtract, one, graph.constant(0.5));
+    }
+    QCOMPARE(graph[graph.constant(0.5)].constant.value, 0.5);
+    QVERIFY(graph[graph.constant(0.5)].constant.error < 1e-14);
+  }
+
+  void kinksThroughOnePointGiveAZonotope() {
+    for (const int dimension : {2, 3}) {
+      const int rows = dimension == 2 ? 3000 : 60;
+      const auto problem = sampled(dimension == 2 ? "mean(|ax + by|)" : "mean(|ax + by + cz|)", "normal(0, 1)", rows);
+      const Subdifferential set = problem->whole->germAt(Site::at(Vec::Zero()))->clarke();
+      QVERIFY(set.exact);
+      QCOMPARE(std::ssize(set.vertices), dimension == 2 ? 2 * rows : rows * (rows - 1) + 2);
+      for (const Vec& direction : spreadDirections(50, dimension)) {
+        const double width = meanOver(*problem, [&](const Row& row) { return std::abs(toVec(row).dot(direction)); });
+        CHECK(std::abs(supportOf(set.vertices, direction) - width) < 1e-13, "{}", textOf(direction));
+      }
+    }
+  }
+
+  void theBestLineGoesThroughTwoRows() {
+    for (unsigned seed = 0; seed < trials(4); ++seed) {
+      const auto problem = noisyLine(151, seed);
+      Vec best = Vec::Zero();
+      double least = infinity;
+      for (const Row& p : problem->table->rows) {
+        for (const Row& q : problem->table->rows) {
+          const double slope = (p[1] - q[1]) / (p[0] - q[0]);
+          const Vec line(slope, p[1] - slope * p[0], 0);
+          if (p[0] < q[0] && lossAt(*problem, line) < least) least = lossAt(*problem, best = line);
+        }
+      }
+      const Critical critical = criticalOf(*problem);
+      CHECK(critical.complete && critical.points.size() == 1 && critical.curves.empty(), "seed {}", seed);
+      CHECK(largest(critical.points[0].site.point - best) < 1e-12, "seed {}", seed);
+      QCOMPARE(critical.points[0].kind, CriticalKind::Minimum);
+    }
+  }
+
+  void aWallLeavesAMedian() {
+    const auto problem = noisyLine(501, 1, {"x <= 0"});
+    std::vector<double> heights;
+    for (const Row& row : problem->table->rows) heights.push_back(row[1]);
+    std::ranges::sort(heights);
+    const Critical critical = criticalOf(*problem);
+    QVERIFY(critical.complete && critical.points.size() == 1);
+    QVERIFY(largest(critical.points[0].site.point - Vec(0, heights[250], 0)) < 1e-12);
+  }
+
+  void anEvenCountHasASegmentOfMedians() {
+    const auto problem = sampled("mean(|x - a|) + (y - 1)^2", "0", 400);
+    std::vector<double> places;
+    for (const Row& row : problem->table->rows) places.push_back(row[0]);
+    std::ranges::sort(places);
+    const Critical critical = criticalOf(*problem);
+    QVERIFY(critical.complete && critical.points.empty() && critical.curves.size() == 1);
+    const Box extent = Box::around(critical.curves[0].points);
+    QVERIFY(largest(extent.lo - Vec(places[199], 1, 0)) < 1e-7 && largest(extent.hi - Vec(places[200], 1, 0)) < 1e-7);
+  }
+
+  void noDirectionDescendsFromAProximalPoint() {
+    for (unsigned seed = 0; seed < trials(12); ++seed) {
+      RandomFormulas random(seed, 2);
+      const auto problem =
+          seed % 2 == 0 ? noisyLine(400, seed) : sampled("mean(|ax + y - b|)", "a/2 + 1 + outlier(0.2, 3)", 400, seed);
+      const Vec from = random.point(2);
+      const double lambda = std::pow(10, random.real(-2, 2));
+      Budget budget;
+      const Proximal proximal = proximalMap(*problem->whole, from, lambda, budget);
+      CHECK(proximal.certified && proximal.points.size() == 1, "seed {}", seed);
+      const Vec& point = proximal.points[0];
+      for (const Vec& way : spreadDirections(360, 2))
+        CHECK(slopeAt(*problem, point, way, 1e-12) + way.dot(point - from) / lambda > -1e-9, "seed {}", seed);
+    }
+  }
+
+  /// A convex function is steepest on the sphere.
+  void tooManyKinksInABallGiveAnAdmittedInnerSet() {
+    const auto problem = noisyLine(2000, 1);
+    const Vec centre(0.2, 0.9, 0);
+    Budget budget;
+    const GoldsteinSet set = goldsteinSet(*problem->whole, centre, 0.3, budget);
+    QVERIFY(!set.complete && !set.exact);
+    for (const Vec& direction : spreadDirections(7, 2)) {
+      double steepest = -infinity;
+      for (const Vec& way : spreadDirections(1000, 2))
+        steepest = std::max(steepest, slopeAt(*problem, centre + 0.3 * way, direction));
+      CHECK(std::abs(supportOf(set.vertices, direction) - steepest) < 5e-3, "{}", textOf(direction));
+    }
+  }
+
+  void aLongStochasticRunHasTheValuesOfItsPoints() {
+    const auto problem = noisyLine(2000, 1);
+    Budget budget(1e9);
+    const Trajectory run = runMethod(findMethod("stochastic"), {problem, Vec(-1, 0, 0), 1300}, budget);
+    QCOMPARE(run.points.size(), 1301U);
+    for (size_t k = 0; k < run.points.size(); ++k) QVERIFY(run.values[k] == problem->whole->value(run.points[k]));
+    const Trajectory brief = runMethod(findMethod("stochastic"), {problem, Vec(-1, 0, 0), 100}, budget);
+    QVERIFY(std::equal(brief.points.begin(), brief.points.end(), run.points.begin()));
+  }
+};
+
+QTEST_GUILESS_MAIN(LongSumTest)
+#include "long_sum_test.moc"
