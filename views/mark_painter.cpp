@@ -105,7 +105,8 @@ void MarkPainter::finish() {
 }
 
 void MarkPainter::draw(const Curves& curves) {
-  const Tracing& tracing = kept(traced_->tracings, mark_, [&] { return trace(curves, *projection_, depth_); });
+  const Tracing& tracing =
+      kept(traced_->tracings, mark_, [&] { return trace(curves, *projection_, depth_, stage_.rough); });
   // Where curves are dense they get thinner, so that the colours still show between them.
   double length = 1;
   for (const Tracing::Stretch& stretch : tracing.stretches) length += lengthOf(stretch.to - stretch.from);
@@ -220,7 +221,7 @@ void MarkPainter::draw(const Raster& raster) {
 
 void MarkPainter::stroke(const Tracing& tracing, double until, bool cased) {
   const double hairline = 1 / stage_.style.ratio;
-  const bool crowded = tracing.stretches.size() > crowd;
+  const bool crowded = tracing.thinned || tracing.stretches.size() > crowd;
   const double width = crowded ? std::min(look_.width, hairline) : look_.width;
   if (look_.hiddenOpacity > 0 && (!crowded || mark_->role == Role::Run)) {
     strokePart(tracing, until, true,
@@ -239,7 +240,7 @@ void MarkPainter::stroke(const Tracing& tracing, double until, bool cased) {
 }
 
 void MarkPainter::strokePart(const Tracing& tracing, double until, bool hidden, QPen pen) {
-  pen = dashed(pen, tracing.stretches.size() > crowd ? 0 : look_.dash);
+  pen = dashed(pen, tracing.thinned || tracing.stretches.size() > crowd ? 0 : look_.dash);
   painter_.setPen(pen);
   QPolygonF line;
   double length = 0;

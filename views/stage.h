@@ -19,6 +19,7 @@ struct Stage {
   std::string name;        ///< Which plot it is.
   bool timed = false;      ///< It goes across the timeline.
   bool ownSolids = false;  ///< The panel draws convex sets of more than three vertices itself.
+  bool rough = false;      ///< It is about to change again, so speed matters more than smooth curves.
   /// With one variable, the map and gradient space are lines. They lie in another space's panel, as its guests.
   unsigned guests = 0;
   Projection guestProjection;

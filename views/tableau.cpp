@@ -90,16 +90,27 @@ void Tableau::noteCaptions(const Picture& picture, const Playhead& playhead) {
 
 void Tableau::paint(QPainter& painter, const Picture& picture, const Contents& contents) {
   layout_ = layOut(area_, style_.ratio, viewing_.view, static_cast<int>(picture.legend.size()), contents);
-  paintHeader(painter, picture);
   shown_.clear();
-  for (const auto& [space, area] : layout_.panels) {
-    Panel& panel = panelFor(space);
-    panel.paint(painter, picture, viewing_, area, style_);
-    shown_[space] = &panel;
-  }
-  for (const auto& [name, area] : layout_.plots) paintPlot(painter, picture, plots_[name], area);
-  paintCode(painter);
-  captions_.paint(painter, layout_.captions);
+  for (const auto& [space, area] : layout_.panels) shown_[space] = &panelFor(space);
+  // The graph takes about as long as all the rest. OpenGL keeps it on this thread.
+  const bool shared = !style_.vector && layout_.panels.contains(onGraph) && layout_.panels.size() > 1;
+  const auto paintOthers = [&] {
+    paintHeader(painter, picture);
+    for (const auto& [space, area] : layout_.panels) {
+      if (!shared || space != onGraph) panelFor(space).paint(painter, picture, viewing_, area, style_);
+    }
+    for (const auto& [name, area] : layout_.plots) paintPlot(painter, picture, plots_[name], area);
+    paintCode(painter);
+    captions_.paint(painter, layout_.captions);
+  };
+  if (!shared) return paintOthers();
+  const QRectF area = layout_.panels.at(onGraph);
+  QImage graph;
+  helper_.alongside(paintOthers, [&] {
+    graph = paintedImage(area, style_,
+                         [&](QPainter& own) { panelFor(onGraph).paint(own, picture, viewing_, area, style_); });
+  });
+  painter.drawImage(area.topLeft(), graph);
 }
 
 Panel& Tableau::panelFor(Space space) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/helper_thread.h"
 #include "views/layout.h"
 #include "views/notes.h"
 #include "views/plane/line_panels.h"
@@ -64,6 +65,7 @@ class Tableau {
   bool settled_ = false;
   Contents contents_;
   Layout layout_;
+  HelperThread helper_;
 };
 
 }  // namespace crease

@@ -7,6 +7,8 @@ namespace {
 
 constexpr double shortestStretch = 0.7;
 constexpr double depthTestSpacing = 1.5;
+constexpr double roughStretch = 4;
+constexpr size_t manyPoints = 6000;
 constexpr size_t longTrack = 4000;
 
 /// The cells of the picture that a long track has been through. Chatter goes over the same ones again and again.
@@ -72,7 +74,8 @@ std::vector<size_t> outlineOf(const std::vector<Vec>& points, const Projection& 
 
 class Tracer {
  public:
-  Tracer(const Projection& projection, const DepthMap& depth) : projection_(projection), depth_(depth) {}
+  Tracer(const Projection& projection, const DepthMap& depth, double shortest = shortestStretch)
+      : projection_(projection), depth_(depth), shortest_(shortest) {}
 
   /// `times` is empty for a curve that is always there.
   void addLine(const std::vector<Vec>& points, const std::vector<double>& times) {
@@ -107,7 +110,7 @@ class Tracer {
       }
       if (!pending) continue;
       const double squaredLength = (pending->to - pending->from).head<2>().squaredNorm();
-      if (leaves || index + 1 == points.size() || squaredLength >= shortestStretch * shortestStretch) {
+      if (leaves || index + 1 == points.size() || squaredLength >= shortest_ * shortest_) {
         addSegment(*pending);
         pending.reset();
       }
@@ -118,7 +121,9 @@ class Tracer {
     if (coverage_ && !coverage_->extendsTo(part.from, part.to)) return;
     const auto at = [&](double share) { return share == 1 ? part.to : Vec(part.from + share * (part.to - part.from)); };
     const int pieces =
-        depth_.nearness.empty() ? 1 : static_cast<int>(lengthOf(pixelOf(part.to - part.from)) / depthTestSpacing) + 1;
+        depth_.nearness.empty()
+            ? 1
+            : static_cast<int>(lengthOf(pixelOf(part.to - part.from)) / std::max(depthTestSpacing, 2 * shortest_)) + 1;
     for (int piece = 0; piece < pieces; ++piece) {
       const double begin = 1.0 * piece / pieces;
       const double end = (piece + 1.0) / pieces;
@@ -134,13 +139,18 @@ class Tracer {
 
   const Projection& projection_;
   const DepthMap& depth_;
+  double shortest_;
   std::optional<Coverage> coverage_;
 };
 
 }  // namespace
 
-Tracing trace(const Curves& curves, const Projection& projection, const DepthMap& depth) {
-  Tracer tracer(projection, depth);
+Tracing trace(const Curves& curves, const Projection& projection, const DepthMap& depth, bool rough) {
+  size_t points = 0;
+  for (const std::vector<Vec>& line : curves.lines) points += line.size();
+  const bool thinned = rough && points > manyPoints;
+  Tracer tracer(projection, depth, rough ? roughStretch : shortestStretch);
+  tracer.result.thinned = thinned;
   for (const std::vector<Vec>& line : curves.lines) tracer.addLine(line, {});
   return std::move(tracer.result);
 }

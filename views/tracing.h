@@ -22,9 +22,11 @@ struct Tracing {
 
   std::vector<Stretch> stretches;
   std::vector<Stop> stops;
+  bool thinned = false;  ///< It is rough, and stands for thousands of stretches.
 };
 
-Tracing trace(const Curves& curves, const Projection& projection, const DepthMap& depth);
+/// A `rough` tracing cuts corners by up to a pixel or two.
+Tracing trace(const Curves& curves, const Projection& projection, const DepthMap& depth, bool rough = false);
 
 /// Stops nearer than `spacing` to the one before are left out.
 Tracing trace(const Track& track, const Projection& projection, const DepthMap& depth, double spacing);

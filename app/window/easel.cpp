@@ -45,12 +45,14 @@ QImage Easel::paint() {
   const QSizeF pixels = QSizeF(subject_.size) * subject_.ratio;
   QImage image(qCeil(pixels.width()), qCeil(pixels.height()), QImage::Format_RGB32);
   image.setDevicePixelRatio(subject_.ratio);
-  image.fill(themeNamed(subject_.viewing.theme).paper);  // The last row and column may be only partly inside.
+  // The board fills its area, but the last row and column may be only partly inside that.
+  if (QSizeF(image.size()) != pixels) image.fill(themeNamed(subject_.viewing.theme).paper);
   try {
     QPainter painter(&image);
     board_->paint(painter, QRect({}, subject_.size), *subject_.results, subject_.viewing, subject_.revealed);
   } catch (const std::exception& failure) {
     // Out of memory, say. The window and the user's work must outlive it.
+    image.fill(themeNamed(subject_.viewing.theme).paper);
     QPainter painter(&image);
     painter.setPen(themeNamed(subject_.viewing.theme).warning);
     painter.drawText(QRect({}, subject_.size), Qt::AlignCenter,

@@ -27,7 +27,9 @@ FormulaField::FormulaField(Document& document, Complaint* complaint) : document_
   setAccessibleName("Formula");
   setTabChangesFocus(true);
   setUndoRedoEnabled(false);  // The document's history is the only one.
-  setFont(interfaceFont(16));
+  QFont font = interfaceFont(16);
+  font.setStyleStrategy(QFont::PreferNoShaping);  // Each key lays out the whole formula anew.
+  setFont(font);
   setFixedHeight(3 * fontMetrics().lineSpacing() + 14);
   pause_.setSingleShot(true);
   pause_.callOnTimeout([this] {

@@ -71,4 +71,10 @@ GalleryList::GalleryList(Document& document) {
   connect(this, &QListWidget::activated, this, pick);
 }
 
+void GalleryList::display(const Scene& scene) {
+  const auto isShown = [&](const Example& example) { return example.scene.problem.formula == scene.problem.formula; };
+  const auto row = std::ranges::find_if(gallery(), isShown) - gallery().begin();
+  if (std::exchange(shown_, row) != row) viewport()->update();
+}
+
 }  // namespace crease

@@ -11,6 +11,11 @@ class GalleryList final : public QListWidget {
  public:
   explicit GalleryList(Document& document);
 
+  void display(const Scene& scene);
+
+ private:
+  std::ptrdiff_t shown_ = -1;
+
   /// It takes whatever room the other controls leave.
   [[nodiscard]] QSize sizeHint() const override { return minimumSize(); }
 };

@@ -154,6 +154,7 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
 }
 
 void MainWindow::display() {
+  requestResults();  // The study works while the controls catch up.
   const Scene& scene = document_.scene();
   applyTheme(themeNamed(scene.theme));
   setWindowTitle((document_.file().empty() ? "Untitled" : qPath(document_.file().filename())) + "[*] – Crease");

@@ -143,7 +143,7 @@ void SidePanel::display(const Scene& scene) {
   }
   layers_->display(scene);
   runs_->display(scene);
-  gallery_->viewport()->update();
+  gallery_->display(scene);
 }
 
 void SidePanel::display(const std::shared_ptr<const Results>& results) {

@@ -98,9 +98,11 @@ void Timeline::present(const Picture& picture) {
 
 void Timeline::display() {
   const Theme& theme = themeNamed(document_.scene().theme);
+  const bool changed = std::exchange(drawn_, {&theme, isPlaying()}) != std::pair(&theme, isPlaying());
   for (const auto& [action, symbol] : symbols_) {
-    action->setIcon(action == play_ ? symbolIcon(isPlaying() ? Symbol::Pause : symbol, theme.paper)
-                                    : symbolIcon(symbol, theme.ink));
+    if (changed)
+      action->setIcon(action == play_ ? symbolIcon(isPlaying() ? Symbol::Pause : symbol, theme.paper)
+                                      : symbolIcon(symbol, theme.ink));
   }
   play_->setText(isPlaying() ? "Pause" : "Play");
   for (QAction* action : actions()) action->setEnabled(length_ > 0);

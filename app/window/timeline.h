@@ -55,6 +55,7 @@ class Timeline final : public QWidget {
   QBoxLayout* layout_ = tightLayout(QBoxLayout::LeftToRight, this, 2);
   QAction* play_;
   std::vector<std::pair<QAction*, Symbol>> symbols_;
+  std::pair<const Theme*, bool> drawn_;  ///< The theme of the icons, and whether they are those of playing.
   Scrubber* scrubber_ = new Scrubber;
   QCheckBox* explain_ = new QCheckBox("Explain");
   QLabel* readout_ = plainLabel("", "note");

@@ -175,7 +175,11 @@ std::string Reading::texText(const ParameterValues& values) const {
 }
 
 Problem Reading::compile(const ParameterValues& values) const {
-  Problem problem = parsed_->compile(values, parsed_->table.get());
+  return withData(parsed_->compile(values, parsed_->table.get()));
+}
+
+Problem Reading::withData(Problem problem) const {
+  const ParameterValues& values = problem.parameters;
   if (!parsed_->table) return problem;
   problem.table = parsed_->table;
   if (const std::optional<Fit> fit = fitOf(parsed_->f, *problem.table)) problem.fit = std::make_shared<Fit>(*fit);
@@ -193,7 +197,7 @@ std::optional<Problem> Reading::preview(const ParameterValues& values, int rows)
   if (all - rows <= rows) return {};
   std::vector<int> chosen(rows);
   for (int at = 0; at < rows; ++at) chosen[at] = static_cast<int>(at * all / rows);
-  return parsed_->onRows(values, chosen);
+  return withData(parsed_->onRows(values, chosen));
 }
 
 }  // namespace crease

@@ -26,11 +26,14 @@ class Reading {
   [[nodiscard]] std::string texText(const ParameterValues& values) const;
 
   [[nodiscard]] Problem compile(const ParameterValues& values) const;
-  /// The problem on so many rows of the table, evenly spread. None unless the table has over twice as many.
+  /// The problem on so many rows of the table, evenly spread. Its batches are of the whole table. None unless that has
+  /// over twice as many.
   [[nodiscard]] std::optional<Problem> preview(const ParameterValues& values, int rows) const;
 
  private:
   struct Parsed;
+  [[nodiscard]] Problem withData(Problem problem) const;
+
   std::shared_ptr<const Parsed> parsed_;
 };
 

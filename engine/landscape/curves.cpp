@@ -1,5 +1,7 @@
 #include "engine/landscape/curves.h"
 
+#include <oneapi/tbb/parallel_for.h>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -139,10 +141,10 @@ Curves kinkCurves(const Frame& frame, const Surface& surface) {
 }
 
 Curves levelCurves(const Frame& frame, const Surface& surface, const std::vector<double>& levels) {
-  Curves curves;
-  for (const double level : levels) {
+  std::vector<Curves> each(levels.size());
+  tbb::parallel_for(size_t{0}, levels.size(), [&](size_t at) {
     // Just above, so that rounding on a plateau at this very level draws nothing.
-    const double height = level + 1e-6 * frame.pixel.z();
+    const double height = levels[at] + 1e-6 * frame.pixel.z();
     std::vector<Arc> arcs;
     for (const auto& triangle : surface.mesh.triangles) {
       const auto above = [&](int corner) { return surface.mesh.points[triangle[corner % 3]].z() > height; };
@@ -152,8 +154,10 @@ Curves levelCurves(const Frame& frame, const Surface& surface, const std::vector
                         crossing(surface, triangle[apex], triangle[(apex + 2) % 3], height)});
       }
     }
-    join(frame, arcs, curves);
-  }
+    join(frame, arcs, each[at]);
+  });
+  Curves curves;
+  for (Curves& level : each) std::ranges::move(level.lines, std::back_inserter(curves.lines));
   return curves;
 }
 

@@ -1,8 +1,10 @@
 #include "engine/landscape/frame.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "engine/landscape/meshes.h"
+#include "engine/landscape/sketch.h"
 
 namespace crease {
 namespace {
@@ -42,7 +44,8 @@ double limitOf(const std::vector<double>& sorted, double found, bool atRim) {
   return std::isfinite(farthest) ? farthest : sorted.back();
 }
 
-Range heightsOf(const Objective& objective, const Field& field) {
+/// `found` are extremes that the field may have missed.
+Range heightsOf(const Field& field, const Range& found) {
   std::vector<double> values;
   std::array<double, 2> rim{-infinity, -infinity};
   for (int at = 0; at < field.size(); ++at) {
@@ -53,14 +56,31 @@ Range heightsOf(const Objective& objective, const Field& field) {
   }
   if (values.empty()) return {-1, 1};
   std::ranges::sort(values);
-  const double hi = limitOf(values, extreme(objective, field.box, 1), rim[1] == values.back());
+  const double hi = limitOf(values, found.hi, rim[1] == values.back());
   std::ranges::reverse(values);
   for (double& value : values) value = -value;
-  const double lo = -limitOf(values, extreme(objective, field.box, -1), rim[0] == values.back());
+  const double lo = -limitOf(values, -found.lo, rim[0] == values.back());
   const double size = std::max(std::abs(lo), std::abs(hi));
   if (hi - lo <= 1e-13 * size || hi - lo < 1e-300) return {lo - std::max(size, 1.0), hi + std::max(size, 1.0)};
   // A little room, for extremes between the samples.
   return {lo - 0.02 * (hi - lo), hi + 0.02 * (hi - lo)};
+}
+
+Frame frameFrom(const Field& field, const Range& found, double across, double up,
+                const std::function<Vec(int)>& gradientAt) {
+  const Box& box = field.box;
+  Frame frame{.box = box, .heights = heightsOf(field, found)};
+  frame.pixel = Vec(box.size().x() / across, box.size().y() / across, (frame.heights.hi - frame.heights.lo) / up);
+  if (box.size().z() > 0) frame.pixel.z() = box.size().z() / across;
+
+  std::vector<double> slopes;
+  for (int at = 0; at < field.size(); at += 11) {
+    if (frame.outOfSight(field.values[at], field.values[at]) || std::isnan(field.values[at])) continue;
+    if (const double slope = gradientAt(at).norm(); std::isnormal(slope)) slopes.push_back(slope);
+  }
+  std::ranges::sort(slopes);
+  frame.slope = slopes.empty() ? (frame.heights.hi - frame.heights.lo) / largest(box.size()) : quantile(slopes, 0.6);
+  return frame;
 }
 
 }  // namespace
@@ -70,20 +90,15 @@ Frame frameOf(const Objective& objective, const Box& box, double across, double 
   const int count = objective.cost() < 2000 ? (solid ? 13 : 49) : (solid ? 7 : 17);
   Field field{.box = box, .counts = {count, count, solid ? count : 1}};
   objective.sample(field);
-  Frame frame{.box = box, .heights = heightsOf(objective, field)};
-  frame.pixel = Vec(box.size().x() / across, box.size().y() / across, (frame.heights.hi - frame.heights.lo) / up);
-  if (solid) frame.pixel.z() = box.size().z() / across;
-
-  std::vector<double> slopes;
   std::vector<Jet> jets;
-  for (int at = 0; at < field.size(); at += 11) {
-    if (frame.outOfSight(field.values[at], field.values[at]) || std::isnan(field.values[at])) continue;
+  return frameFrom(field, {-extreme(objective, box, -1), extreme(objective, box, 1)}, across, up, [&](int at) {
     objective.evaluate(field.point(at), {}, jets);
-    if (const double slope = gradientOf(jets.back()).norm(); std::isnormal(slope)) slopes.push_back(slope);
-  }
-  std::ranges::sort(slopes);
-  frame.slope = slopes.empty() ? (frame.heights.hi - frame.heights.lo) / largest(box.size()) : quantile(slopes, 0.6);
-  return frame;
+    return gradientOf(jets.back());
+  });
+}
+
+Frame frameOf(const Field& field, double across, double up) {
+  return frameFrom(field, {infinity, -infinity}, across, up, [&](int at) { return differencesAt(field, at); });
 }
 
 }  // namespace crease

@@ -13,6 +13,10 @@ struct Landscape {
   Surface surface;
   Raster raster;
   bool complete = true;  ///< The surface is true to half a pixel.
+  double error = 0;      ///< If not, the worst that was seen, in pixels.
+
+  /// In a picture that is about to be replaced, the eye can tell nothing of an error this small.
+  [[nodiscard]] bool needsWarning(bool quick) const { return !complete && !(quick && error <= 2); }
 };
 
 /// `across` and `up` are the pixels that the box and the range of heights take.

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "engine/calculus/tape_of.h"
 #include "engine/landscape/faint_seams.h"
+#include "engine/tape/tape.h"
 
 namespace crease {
 namespace {
@@ -13,15 +15,19 @@ namespace {
 /// Inside a triangle the error of a quadratic is at most 4/3 of that on its edges.
 constexpr double edgeTolerance = 0.36;
 constexpr double intervalWeight = 12;
+/// What a box costs however short the formula is, with the stitching and the contours that follow.
+constexpr double boxWork = 3500;
 constexpr size_t mostSeamsInBox = 12;
 constexpr size_t mostFacets = 80'000;
 constexpr int firstHalvings = 6;
 
 struct Verdict {
-  int splitAxis = -1;  ///< Negative if the box is good as it is.
+  int splitAxis = -1;     ///< Negative if the box is good as it is.
+  bool quarters = false;  ///< Each half would surely be split across the other axis.
   std::vector<Facet> facets;
   int knot = -1;
   bool coarse = false;
+  double error = 0;
   double work = 0;
 };
 
@@ -47,13 +53,15 @@ class Examiner {
     if (verdict_.coarse && enclosure_.open.size() > 3) enclosure_.open.clear();
     verdict_.knot = knottedSeam();
     if (verdict_.knot >= 0 && splits(1.5)) return verdict_;
+    if (verdict_.coarse) verdict_.error = infinity;
 
     Patch patch = cutIntoFacets(objective_, frame_, box_, enclosure_);
     verdict_.work += patch.work + 150.0 * static_cast<double>(patch.facets.size());
     if (patch.seamError > edgeTolerance && splits(1)) return verdict_;
     // With no budget left to mend a spike, none is looked for.
+    if (verdict_.coarse) verdict_.error = std::max(verdict_.error, patch.seamError);
     verdict_.coarse = verdict_.coarse || final_;
-    if (!hidden && !final_ && (sags(patch.facets) || hidesSpike(patch.facets))) return verdict_;
+    if (!hidden && (sags(patch.facets) || (!final_ && hidesSpike(patch.facets)))) return verdict_;
     verdict_.facets = std::move(patch.facets);
     return verdict_;
   }
@@ -110,6 +118,8 @@ class Examiner {
         }
       }
     }
+    if (final_) verdict_.error = std::max(verdict_.error, worst);
+    verdict_.quarters = std::min(alongAxis[0], alongAxis[1]) > 1.5 * edgeTolerance && size_.head<2>().minCoeff() > 4;
     const int axis = alongAxis[1] > alongAxis[0] ? 1 : 0;
     return worst > edgeTolerance && splits(0.5, alongAxis[axis] > worst / 2 ? axis : -1);
   }
@@ -171,23 +181,38 @@ class Examiner {
   Verdict verdict_;
 };
 
+/// `boxWork`, and more for each function that takes as long as dozens of sums and products.
+double overheadOf(const Objective& objective) {
+  const Tape* tape = tapeOf(objective);
+  const auto isDear = [](const Node& node) {
+    return node.op == Op::Raise || (node.op > Op::Sqrt && node.op < Op::Norm);
+  };
+  return boxWork + (tape == nullptr ? 0 : 1000.0 * static_cast<double>(std::ranges::count_if(tape->nodes(), isDear)));
+}
+
+void halve(const Box& box, int axis, std::deque<Box>& into) {
+  into.insert(into.end(), {box.half(axis, false), box.half(axis, true)});
+}
+
 }  // namespace
+
+double leastBoxWork(const Objective& objective) { return 20 * objective.cost() + overheadOf(objective); }
 
 Subdivision subdivide(const Objective& objective, const Frame& frame, Budget& budget) {
   std::deque<Box> open{frame.box};
   for (int halving = 1; halving < 1 << firstHalvings; ++halving) {
-    const int axis = std::ilogb(halving) % 2;
-    open.insert(open.end(), {open.front().half(axis, false), open.front().half(axis, true)});
+    halve(open.front(), std::ilogb(halving) % 2, open);
     open.pop_front();
   }
 
   // Breadth first, so that a budget that runs out leaves everything equally coarse.
   const std::vector<bool> faint = faintSeams(objective, frame);
+  const double overhead = overheadOf(objective);
+  const double leastWork = leastBoxWork(objective);
   Subdivision result;
   size_t facets = 0;
   while (!open.empty()) {
-    // Each box that is waiting will still cost at least this much.
-    const double owed = static_cast<double>(open.size()) * (20 * objective.cost() + 150);
+    const double owed = static_cast<double>(open.size()) * leastWork;
     const bool final = !Budget(budget).spend(owed) || facets + open.size() > mostFacets;
     std::vector<Verdict> verdicts(std::min<size_t>(open.size(), 128));
     tbb::parallel_for(size_t{0}, verdicts.size(), [&](size_t at) {
@@ -197,12 +222,20 @@ Subdivision subdivide(const Objective& objective, const Frame& frame, Budget& bu
     for (Verdict& verdict : verdicts) {
       const Box box = open.front();
       open.pop_front();
-      budget.spend(verdict.work);
+      budget.spend(verdict.work + overhead);
       if (verdict.splitAxis >= 0) {
-        open.insert(open.end(), {box.half(verdict.splitAxis, false), box.half(verdict.splitAxis, true)});
+        for (const bool upper : {false, true}) {
+          const Box half = box.half(verdict.splitAxis, upper);
+          if (verdict.quarters) {
+            halve(half, 1 - verdict.splitAxis, open);
+          } else {
+            open.push_back(half);
+          }
+        }
         continue;
       }
       result.complete = result.complete && !verdict.coarse;
+      result.error = std::max(result.error, verdict.error);
       if (verdict.knot >= 0) result.knots.emplace_back(box.centre(), verdict.knot);
       facets += verdict.facets.size();
       result.patches.push_back(std::move(verdict.facets));

@@ -159,10 +159,7 @@ class Stitcher {
 
   int vertexOf(int place, const FacetCorner& corner) {
     Mesh& mesh = surface_.mesh;
-    // Far enough out of sight to make no difference, and near enough for single precision.
-    const double span = 1e4 * (frame_.heights.hi - frame_.heights.lo);
-    Vec point(places_[place].x(), places_[place].y(),
-              std::clamp(corner.point.z(), frame_.heights.lo - span, frame_.heights.hi + span));
+    Vec point(places_[place].x(), places_[place].y(), frame_.withinReach(corner.point.z()));
     for (const int vertex : verticesAt_[place]) {
       if (!sameHeight(mesh.points[vertex], point)) continue;
       if (sameSlope(mesh.gradients[vertex], corner.gradient, false)) return vertex;

@@ -120,7 +120,7 @@ LayerGroup dataLayers() {
             .title = "Data and fit",
             .meaning = "The table's rows, and the model at the probe and at each iterate.",
             .role = Role::Data,
-            .parts = {{0, rowMarks}, {usesProbe, probeFit}, {usesRuns | usesStep, runFits}},
+            .parts = {{usesOnlyData, rowMarks}, {usesProbe, probeFit}, {usesRuns | usesStep, runFits}},
             .automatic = [](const Problem& problem) { return problem.fit != nullptr; }}}};
 }
 

@@ -17,6 +17,7 @@ struct GroundQuery {
   double across;  ///< The pixels that the box takes.
   double up;      ///< The pixels that the range of heights takes.
   Budget& budget;
+  bool quick = false;  ///< If it is not complete, a better one follows.
 };
 
 /// The function itself over a box, on which all else is drawn.

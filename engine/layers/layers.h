@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/basics/budget.h"
 #include "engine/basics/marks.h"
 #include "engine/landscape/frame.h"
 
@@ -17,9 +18,9 @@ std::vector<Mark> probeMarks(const Objective& objective, const Vec& probe, bool 
 /// The handle on a run's start.
 Mark startMark(const Objective& objective, const Vec& start, int run);
 
-/// A run's path on the map and the graph, its values on the chart, and its events on the timeline. A `rough`
-/// path takes little trouble to follow the graph between its points.
-std::vector<Mark> runMarks(const Objective& objective, const Frame& frame, const ShownRun& shown, bool rough);
+/// A run's path on the map and the graph, its values on the chart, and its events on the timeline. Between its
+/// points the path follows the graph as long as the budget lasts.
+std::vector<Mark> runMarks(const Objective& objective, const Frame& frame, const ShownRun& shown, Budget& budget);
 
 /// Long runs are drawn through every so many of their points.
 int drawingStride(const Trajectory& trajectory);

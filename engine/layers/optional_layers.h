@@ -18,6 +18,7 @@ enum Uses : std::uint8_t {
   usesStep = 4,           ///< The step of the timeline that is being shown.
   usesProbeInSpace = 16,  ///< The probe, but only with three variables, where a level surface goes through it.
   usesSlice = 8,          ///< With three variables, the plane that the map shows.
+  usesOnlyData = 32,      ///< The table and the columns of its fit, in place of the problem and the frame.
 };
 
 struct LayerPart {

@@ -23,10 +23,10 @@ std::vector<double> levelsOf(const Landscape& landscape) {
                                          : roundNumbers(lo, hi, std::min(26.0, mostSegments / segmentsPerLevel));
 }
 
-std::vector<Mark> landscapeMarks(const Landscape& landscape) {
+std::vector<Mark> landscapeMarks(const Landscape& landscape, bool quick) {
   std::vector<Mark> marks = mapMarks(landscape);
   marks.insert(marks.begin(), {"surface", onGraph, Role::Surface, landscape.surface.mesh});
-  if (!landscape.complete) {
+  if (landscape.needsWarning(quick)) {
     marks.push_back({"coarse", onGraph, Role::Remark, Caption{"", "Approximate: some detail is left out."}});
   } else if (landscape.surface.mesh.triangles.empty()) {
     marks.push_back({"nowhere", onGraph, Role::Remark, Caption{"", "f has no finite value in this box."}});
@@ -56,7 +56,7 @@ Ground planeGround(const GroundQuery& query) {
   const auto landscape =
       std::make_shared<const Landscape>(survey(query.objective, query.box, query.across, query.up, query.budget));
   const auto snap = [landscape](const Vec& point, const Vec& reach) { return snapToKinks(*landscape, point, reach); };
-  return {landscape->frame, landscapeMarks(*landscape), landscape->complete, snap, landscape};
+  return {landscape->frame, landscapeMarks(*landscape, query.quick), landscape->complete, snap, landscape};
 }
 
 }  // namespace crease

@@ -10,14 +10,12 @@ namespace crease {
 namespace {
 
 constexpr int mostPoints = 200'000;
-constexpr double drapingOperations = 4e6;
-constexpr double roughDraping = 2e5;
 
 /// Lays the straight moves of a run on the graph, so that the path neither floats nor sinks in.
 class Draper {
  public:
-  Draper(const Objective& objective, const Frame& frame, bool rough)
-      : objective_(objective), frame_(frame), budget_(rough ? roughDraping : drapingOperations) {}
+  Draper(const Objective& objective, const Frame& frame, Budget& budget)
+      : objective_(objective), frame_(frame), budget_(budget) {}
 
   void add(const Vec& point, double time, Track& track) {
     if (!track.points.empty() && objective_.dimension() < 3)
@@ -45,7 +43,7 @@ class Draper {
 
   const Objective& objective_;
   const Frame& frame_;
-  Budget budget_;
+  Budget& budget_;
 };
 
 int lastIndex(const Track& track) { return static_cast<int>(track.points.size()) - 1; }
@@ -61,13 +59,13 @@ Mark startMark(const Objective& objective, const Vec& start, int run) {
   return {fmt::format("start {}", run), onMap | onGraph, Role::Run, Handle{lifted(objective, start)}, run};
 }
 
-std::vector<Mark> runMarks(const Objective& objective, const Frame& frame, const ShownRun& shown, bool rough) {
+std::vector<Mark> runMarks(const Objective& objective, const Frame& frame, const ShownRun& shown, Budget& budget) {
   const Trajectory& trajectory = *shown.trajectory;
   const int run = shown.index;
   std::vector<Mark> marks;
   Track path{.stepped = !shown.method->continuous};
   Track chart = path;
-  Draper draper(objective, frame, rough);
+  Draper draper(objective, frame, budget);
   const auto envelope = shown.request.settings.find("envelope");
   const bool smoothed = envelope != shown.request.settings.end() && envelope->second != "0";
   auto event = trajectory.events.begin();

@@ -78,7 +78,7 @@ Ground sliceGround(const GroundQuery& query, const Range& heights) {
   if (std::ranges::count(values, values.front()) == std::ssize(values) && std::isfinite(values.front()))
     marks.push_back(
         {"level slice", onMap, Role::Remark, Caption{"f ≈ " + roundedText(values.front(), 4), "all over the slice"}});
-  if (!landscape.complete)
+  if (landscape.needsWarning(query.quick))
     marks.push_back(
         {"coarse slice", onMap, Role::Remark, Caption{"", "Approximate: the slice leaves out some detail."}});
   frame.box = query.box;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/formula/fit.h"
 #include "engine/layers/drawing.h"
 #include "engine/layers/ground.h"
 #include "engine/layers/shown_run.h"
@@ -9,7 +10,7 @@
 namespace crease {
 namespace {
 
-constexpr double quickLayer = 1e7;
+constexpr double quickLayer = 6e6;
 /// Dragging a slider leaves a result in the store for each of its values.
 constexpr size_t mostStored = 32;
 
@@ -44,6 +45,10 @@ bool explainsSteps(const Results& results) {
          std::ranges::any_of(results.runs, [](const auto& run) { return !run->method->continuous; });
 }
 
+bool hasRunOn(const Results& results, const Problem& problem) {
+  return std::ranges::any_of(results.runs, [&](const auto& run) { return run->request.problem.get() == &problem; });
+}
+
 LayerBench::Key LayerBench::keyOf(const OptionalLayer& layer, const LayerPart& part, const LayerQuery& query) {
   Key key;
   for (const std::string& scale : layer.scales) key.scales.push_back(query.scales.at(scale));
@@ -52,6 +57,10 @@ LayerBench::Key LayerBench::keyOf(const OptionalLayer& layer, const LayerPart& p
   if ((part.uses & usesRuns) != 0) key.runs = query.runs;
   if ((part.uses & usesStep) != 0) key.step = query.step;
   if ((part.uses & usesSlice) != 0) key.slice = query.slice;
+  if (const Fit* fit = query.problem.fit.get(); (part.uses & usesOnlyData) != 0) {
+    key.table = query.problem.table;
+    key.columns = {fit->across, fit->up, fit->label, fit->residual ? 1 : 0};
+  }
   return key;
 }
 
@@ -59,7 +68,7 @@ bool LayerBench::fill(Results& results, const Problem& drawn, std::vector<Layer>
                       Effort effort, const std::stop_token& stop) {
   if (std::exchange(ground_, results.ground) != results.ground) {
     store_.clear();
-    drawings_.clear();
+    std::erase_if(drawings_, [](const auto& entry) { return (entry.first->uses & usesOnlyData) == 0; });
   }
   if (store_.size() > mostStored) store_.clear();
   Budget budget;
@@ -82,7 +91,7 @@ bool LayerBench::fill(Results& results, const Problem& drawn, std::vector<Layer>
     for (const LayerPart& part : layer.parts) {
       if (unasked && (part.uses & usesProbe) != 0 && explainsSteps(results)) continue;
       // What is said of a run must be said of the run's own problem.
-      const LayerQuery& query = unasked || (part.uses & usesRuns) != 0 ? whole : cheap;
+      const LayerQuery& query = unasked || ((part.uses & usesRuns) != 0 && !hasRunOn(results, drawn)) ? whole : cheap;
       const auto draw = [&] {
         budget = Budget(query.quick ? quickLayer : probeOperations, stop);
         Drawing drawing{marksOf(layer, part, query), query.quick && budget.spent(), &query.problem != &whole.problem};

@@ -12,7 +12,7 @@ class Memo {
   /// The value for `key`, made anew if the key differs or the one at hand is `stale`.
   template <class Make>
   const std::shared_ptr<const Value>& get(const Key& key, const Make& make, bool stale = false) {
-    if (stale || !key_ || !(*key_ == key)) {
+    if (stale || !holds(key)) {
       value_ = std::make_shared<const Value>(make());
       key_ = key;
     }
@@ -25,6 +25,7 @@ class Memo {
     return get(key, make, thorough && value_ && value_->provisional);
   }
 
+  [[nodiscard]] bool holds(const Key& key) const { return key_ && *key_ == key; }
   [[nodiscard]] const std::shared_ptr<const Value>& last() const { return value_; }
 
  private:

@@ -17,6 +17,8 @@ namespace crease {
 namespace {
 
 constexpr double quickRun = 3e6;
+constexpr double quickDraping = 6e5;
+constexpr double fullDraping = 4e6;
 
 struct Outcome {
   const Method* method = nullptr;
@@ -57,7 +59,7 @@ Outcome perform(const RunRequest& request, const Run& run, Effort effort, const 
     Budget budget(effort == Effort::Quick ? quickRun : runOperations, stop);
     outcome.trajectory = runMethod(method, outcome.request, budget);
     outcome.provisional = effort == Effort::Quick && budget.spent();
-    outcome.legend.outcome = outcome.provisional ? "computing…" : outcomeOf(outcome.trajectory, method.continuous);
+    outcome.legend.outcome = outcomeOf(outcome.trajectory, method.continuous);
   } catch (const InputError& error) {
     const std::string message = error.what();
     outcome.legend = {outcome.legend.name, message.substr(0, message.find('\n')), true};
@@ -118,30 +120,39 @@ Pacing pacingOf(const std::vector<SharedOutcome>& outcomes, const std::string& a
 }  // namespace
 
 struct RunBench::Kept {
-  Memo<std::tuple<std::shared_ptr<const Problem>, Run, Box>, Outcome> outcome;
+  struct Drawing {
+    std::vector<Mark> marks;
+    bool provisional;
+  };
+
+  Memo<std::tuple<std::shared_ptr<const void>, Run, Box>, Outcome> outcome;
   Memo<std::pair<SharedOutcome, Pacing>, ShownRun> shown;
-  Memo<std::tuple<SharedOutcome, std::shared_ptr<const ShownRun>, Box, Range, bool>, std::vector<Mark>> marks;
+  Memo<std::tuple<SharedOutcome, std::shared_ptr<const ShownRun>, Box, Range>, Drawing> marks;
 };
 
 RunBench::RunBench() = default;
 RunBench::~RunBench() = default;
 
-void RunBench::compute(const Scene& scene, const std::shared_ptr<const Problem>& problem, Effort effort,
-                       const std::stop_token& stop) {
-  const Box box = scene.region(problem->dimension);
+void RunBench::compute(const Scene& scene, const Subject& subject, Effort effort, const std::stop_token& stop) {
+  const Box box = scene.region(subject.problem->dimension);
   kept_.resize(scene.runs.size());
   for (size_t at = 0; at < kept_.size(); ++at) {
     const Run& run = scene.runs[at];
-    const auto make = [&] { return perform(requestOf(run, problem, box), run, effort, stop); };
-    kept_[at].outcome.refined({problem, run, box}, make, effort == Effort::Full);
+    const auto make = [&] {
+      Outcome outcome = perform(requestOf(run, subject.problem, box), run, effort, stop);
+      if (subject.standsIn) outcome.provisional = true;
+      if (outcome.provisional && !outcome.legend.failed) outcome.legend.outcome = "computing…";
+      return outcome;
+    };
+    kept_[at].outcome.refined({subject.identity, run, box}, make, effort == Effort::Full);
   }
 }
 
-std::vector<std::shared_ptr<const ShownRun>> RunBench::fill(Results& results, std::vector<Layer>& marks) {
+std::vector<std::shared_ptr<const ShownRun>> RunBench::fill(Results& results, Effort effort,
+                                                            std::vector<Layer>& marks) {
   const std::vector<Run>& runs = results.scene.runs;
   const Frame& frame = results.ground->frame;
   Picture& picture = results.picture;
-  const bool rough = !results.complete;  // The ground is, so there is no true graph to lay a path on yet.
   std::vector<SharedOutcome> outcomes;
   for (const Kept& kept : kept_) {
     outcomes.push_back(kept.outcome.last());
@@ -164,12 +175,17 @@ std::vector<std::shared_ptr<const ShownRun>> RunBench::fill(Results& results, st
       }));
       picture.length = std::max(picture.length, std::ceil(shown->positions.back() - 1e-6));
     }
-    marks.push_back(kept_[at].marks.get({outcome, shown, frame.box, frame.heights, rough}, [&] {
-      const Objective& objective = *results.problem->whole;
-      std::vector<Mark> drawn = shown ? runMarks(objective, frame, *shown, rough) : std::vector<Mark>();
+    const auto draw = [&] {
+      const Objective& objective = outcome->request.objective();
+      Budget budget(effort == Effort::Quick ? quickDraping : fullDraping);
+      std::vector<Mark> drawn = shown ? runMarks(objective, frame, *shown, budget) : std::vector<Mark>();
       drawn.push_back(startMark(objective, outcome->request.start, at));
-      return drawn;
-    }));
+      return Kept::Drawing{std::move(drawn), effort == Effort::Quick && budget.spent()};
+    };
+    const auto drawing =
+        kept_[at].marks.refined({outcome, shown, frame.box, frame.heights}, draw, effort == Effort::Full);
+    results.complete = results.complete && !drawing->provisional;
+    marks.emplace_back(drawing, &drawing->marks);
   }
   return started;
 }

@@ -14,9 +14,10 @@
 namespace crease {
 namespace {
 
-constexpr double quickLandscape = 6e6;
+constexpr double quickLandscape = 5e6;
+constexpr double quickSlice = 1.2e6;
 constexpr double quickPage = 2e7;
-constexpr double fullLandscape = 1.5e9;
+constexpr double fullLandscape = 2e9;
 
 using SharedProblem = std::shared_ptr<const Problem>;
 /// What a problem is compiled from.
@@ -61,28 +62,29 @@ class Workbench::Parts {
     checkBox(scene.box, reading->dimension());
     const Source source{reading, values};
     const auto compiled = [&] { return problem_.get(source, [&] { return reading->compile(values); }); };
-    const bool previews = effort == Effort::Quick &&
-                          preview_.get(source, [&] { return reading->preview(values, previewRows); })->has_value();
-    const Problem& drawn = previews ? **preview_.last() : *compiled();
+    const auto preview = preview_.get(source, [&] { return reading->preview(values, previewRows); });
+    const bool previews = effort == Effort::Quick && preview->has_value();
+    const SharedProblem drawn = previews ? SharedProblem(preview, &**preview) : compiled();
+    // Even compiling all the rows is left to the full pass.
+    const SharedProblem problem = results.problem = previews && !problem_.holds(source) ? drawn : compiled();
 
     Budget budget;
-    const LayerQuery at = queryOf(scene, drawn, budget);
-    const auto probe = [&](const SharedProblem& problem, bool explains) {
+    const LayerQuery at = queryOf(scene, *problem, budget);
+    const auto probe = [&](bool explains) {
       return probe_.get({problem, at.point, explains},
                         [&] { return probeMarks(*problem->whole, at.point, !explains); });
     };
     // These need no ground, and much of surveying it leaves a core free.
-    std::future<SharedProblem> meanwhile = std::async(std::launch::async, [&] {
-      const SharedProblem problem = compiled();
-      runs_.compute(scene, problem, effort, stop);
-      if (!scene.layers.contains("steps")) probe(problem, false);
-      return problem;
+    std::future<void> meanwhile = std::async(std::launch::async, [&] {
+      runs_.compute(scene, {preview, drawn, previews}, effort, stop);
+      if (!scene.layers.contains("steps")) probe(false);
     });
     const auto look = [&](auto& memo, const Box& box, const auto& groundOf) {
       const auto make = [&] {
-        budget = Budget(effort == Effort::Quick ? quickLandscape : fullLandscape, stop);
-        Ground ground = groundOf(GroundQuery{drawn.whole.objective, box, detail.across, detail.up, budget});
-        const bool provisional = previews || (effort == Effort::Quick && !ground.complete);
+        const bool quick = effort == Effort::Quick;
+        budget = Budget(quick ? (&memo == &slice_ ? quickSlice : quickLandscape) : fullLandscape, stop);
+        Ground ground = groundOf(GroundQuery{drawn->whole.objective, box, detail.across, detail.up, budget, quick});
+        const bool provisional = previews || (quick && !ground.complete);
         return Survey{std::move(ground), provisional};
       };
       const auto survey = memo.refined({source, box, detail}, make, effort == Effort::Full);
@@ -105,15 +107,15 @@ class Workbench::Parts {
 
     const bool groundIsFinal = results.complete;
     std::vector<Layer> above;
-    results.problem = meanwhile.get();
-    results.runs = runs_.fill(results, above);
-    const bool previewed = layers_.fill(results, drawn, picture.overlays, above, effort, stop);
-    if (previews && (previewed || !groundIsFinal)) {
+    meanwhile.get();
+    results.runs = runs_.fill(results, effort, above);
+    const bool previewed = layers_.fill(results, *drawn, picture.overlays, above, effort, stop);
+    if (previews && (previewed || !groundIsFinal || hasRunOn(results, *drawn))) {
       const std::string words = "A preview from " + std::to_string(previewRows) + " of the rows";
       above.push_back(std::make_shared<const std::vector<Mark>>(1, caption("preview", Role::Remark, "", words)));
     }
     picture.overlays.insert(picture.overlays.end(), above.begin(), above.end());
-    picture.overlays.push_back(probe(results.problem, explainsSteps(results)));
+    picture.overlays.push_back(probe(explainsSteps(results)));
   }
 
   static void addPage(Results& results, Effort effort, const std::stop_token& stop) {

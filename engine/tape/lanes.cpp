@@ -128,8 +128,11 @@ LaneProgram::LaneProgram(const Tape& tape, int gradientSize, const Box& box, boo
   Graph graph;
   sheet = &graph;
   std::vector<Dual<Symbol>> symbols;
-  const auto input = [&](int axis) { return Symbol::of(graph.input(axis)); };
-  const Dual<Symbol> result = evaluate(tape, differentiable<Symbol>({input(0), input(1), input(2)}), {}, symbols);
+  const auto input = [&](int axis) {
+    const Symbol value = Symbol::of(graph.input(axis));
+    return axis < gradientSize ? Dual<Symbol>::variable(value, axis) : Dual<Symbol>(value, {});
+  };
+  const Dual<Symbol> result = evaluate(tape, {input(0), input(1), input(2)}, {}, symbols);
   std::vector<int> outputs{result.value.written()};
   for (int axis = 0; axis < gradientSize; ++axis) outputs.push_back(result.slope[axis].written());
   sheet = nullptr;

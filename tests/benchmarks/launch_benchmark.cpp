@@ -67,5 +67,7 @@ void benchmark() {
 
 int main(int argc, char** argv) {
   crease::chooseWindowPlatform();
+  // The bare window does without, since it would only add to its memory.
+  if (argc > 1 && argv[1] != std::string_view("bare")) crease::keepFreedMemory();
   crease::withApplication<QApplication>([&] { argc > 1 ? crease::show(argv[1], argc > 2) : crease::benchmark(); });
 }

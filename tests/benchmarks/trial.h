@@ -46,10 +46,8 @@ class Trial : public User {
   double time(const std::function<void(int)>& act) {
     const auto frame = [&](int at) {
       act(at);
-      do {
-        QCoreApplication::processEvents();
-        QThread::usleep(100);  // A real event loop waits, and leaves its core to the study.
-      } while (!isShown());
+      QCoreApplication::processEvents();
+      while (!isShown()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
       QCoreApplication::processEvents();
     };
     return medianMilliseconds(frame, frames);
@@ -86,7 +84,7 @@ class Trial : public User {
     settle();
   }
 
-  int frames = 15;
+  int frames = 25;
 
  private:
   double dragFrom(QPoint from) {

@@ -49,14 +49,19 @@ std::vector<NamedScene> extremes() {
 class Benchmark {
  public:
   void run() {
-    fmt::print("\nA bare frame takes {:.1f} ms.\n", bare_);
     timeActions();
     timeExtremes();
     timeLayers();
+    std::ranges::sort(bares_);
+    fmt::print("\nA bare frame takes {:.1f} ms, the median of {} that range from {:.1f} to {:.1f}.\n",
+               bares_[bares_.size() / 2], bares_.size(), bares_.front(), bares_.back());
   }
 
  private:
-  [[nodiscard]] std::string inFrames(double time) const { return fmt::format("{:.1f}", time / bare_); }
+  /// A shared machine's speed drifts, so each cell has a bare frame of its own.
+  void measureBareFrame() { bares_.push_back(bareFrame(21)); }
+
+  [[nodiscard]] std::string inFrames(double time) const { return fmt::format("{:.1f}", time / bares_.back()); }
 
   void noteStall(Trial& trial, const std::string& problem) {
     trial.rest();
@@ -74,6 +79,7 @@ class Benchmark {
         problem.scene.layers = action.layers;
         problem.scene.options["starts"] = "10000";
         Trial trial(problem.scene);
+        measureBareFrame();
         const double time = action.measure(trial);
         noteStall(trial, problem.name);
         return inFrames(time);
@@ -133,7 +139,7 @@ class Benchmark {
     printStalls("the longest stall in those");
   }
 
-  double bare_ = bareFrame(60);
+  std::vector<double> bares_{bareFrame(21)};
   std::map<std::string, double> stalls_;
 };
 

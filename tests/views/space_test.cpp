@@ -71,7 +71,7 @@ class SpaceTest : public QObject {
       veil.addPolygon({{{Vec(0.01, 0.01, 0.5), red}, {corners[at], red}, {corners[(at + 1) % 4], red}}});
     veil.addPolygon({{{Vec(-9, -9, 0), blue}, {Vec(9, -9, 0), blue}, {Vec(0, 9, 0), blue}}});
     for (const bool smooth : {false, true}) {
-      const QImage image = veil.paint({0, 0, 100, 100}, 1, smooth, {});
+      const QImage image = Veil(veil).paint({0, 0, 100, 100}, 1, smooth, {});
       for (int at = 0; at < 100 * 100; ++at) QCOMPARE(image.pixel(at % 100, at / 100), qRgba(128, 0, 64, 191));
     }
   }

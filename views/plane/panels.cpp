@@ -38,6 +38,8 @@ void GradientPanel::frame(Key& key, const Picture& picture, const Viewing& /*vie
   const double reach = grownInSteps(std::isnormal(picture.gradientScale) ? 0.7 * picture.gradientScale : 1, needed);
   key.stage.plot = plot;
   key.stage.projection = Projection::onto(plot, {-reach * shape, reach * shape});
+  key.landscape = nullptr;
+  key.stage.heights = {};
   key.axisNames = {"g_{1}", "g_{2}"};
   // While a method is stepped, its own vectors are here too.
   bool atProbe = plot.width() > 200 * key.stage.style.unit;

@@ -61,8 +61,8 @@ Glazier::Glazier(Veil& veil, const Projection& projection)
     : veil_(veil), projection_(projection), toScreen_(normalsToScreen(projection)) {}
 
 Tint Glazier::shade(const Vec& normalInCube, const Glass& glass) const {
-  Vec normal = (toScreen_ * normalInCube).stableNormalized();
-  if (!normal.allFinite() || normal.isZero(0)) normal = Vec::UnitZ();
+  Vec normal = (toScreen_ * (normalInCube * (1 / largest(normalInCube)))).normalized();
+  if (!normal.allFinite()) normal = Vec::UnitZ();
   const double clearness = 0.62 * std::clamp(2.5 * glass.outside * normal.z(), 0.0, 1.0);
   if (normal.z() < 0) normal = -normal;
   const double lit = std::max(normal.dot(Vec(0.52, -0.64, 0.56)), 0.0);
@@ -75,15 +75,13 @@ Tint Glazier::shade(const Vec& normalInCube, const Glass& glass) const {
 }
 
 void Glazier::add(const Mesh& mesh, bool graph, const Glass& glass) {
-  std::vector<Veil::Corner> corners;
-  corners.reserve(mesh.points.size());
-  for (size_t at = 0; at < mesh.points.size(); ++at) {
-    Vec normal = at < mesh.gradients.size() ? mesh.gradients[at] : Vec::Zero();
+  const Vec sides = projection_.bounds.size();
+  const auto corner = [&](int at) {
+    Vec normal = at < std::ssize(mesh.gradients) ? mesh.gradients[at] : Vec::Zero();
     if (graph) normal.z() = -1;
-    corners.push_back(
-        {projection_.inCube(mesh.points[at]), shade(normal.cwiseProduct(projection_.bounds.size()), glass)});
-  }
-  veil_.addTriangles(corners, mesh.triangles);
+    return Veil::Corner{projection_.inCube(mesh.points[at]), shade(normal.cwiseProduct(sides), glass)};
+  };
+  veil_.addTriangles(static_cast<int>(mesh.points.size()), corner, mesh.triangles);
 }
 
 void Glazier::add(const std::vector<Vec>& polygon, const Glass& glass) {
@@ -98,7 +96,7 @@ void Glazier::add(const std::vector<Vec>& polygon, const Glass& glass) {
   if (const auto ears = earsOf(points, normal); ears.empty()) {
     veil_.addPolygon(corners);
   } else {
-    veil_.addTriangles(corners, ears);
+    veil_.addTriangles(static_cast<int>(corners.size()), [&](int at) { return corners[at]; }, ears);
   }
 }
 

@@ -77,7 +77,7 @@ QImage GlassPanel::paintContents(const Picture& picture) const {
       rasters.push_back(mark);
     }
   }
-  QImage image = veil.paint(area(), style.ratio, !rough_, depth_);
+  QImage image = std::move(veil).paint(area(), style.ratio, !rough_, depth_);
   // Tints lie on the surface, so they go under all glass.
   for (auto mark = rasters.rbegin(); mark != rasters.rend(); ++mark) {
     const QImage tint = drapedImage(**mark, stage(), area(), graph ? &depth_ : nullptr);

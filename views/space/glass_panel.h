@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/panel.h"
+#include "views/space/coarse_meshes.h"
 #include "views/space/glass.h"
 
 namespace crease {
@@ -17,6 +18,11 @@ class GlassPanel : public Panel {
 
   /// Adds what the panel shows of its own accord. It may depend on the landscape and the slice.
   virtual void addOwn(Glazier& /*glazier*/, const Picture& /*picture*/) const {}
+
+  /// The landscape, for its meshes. In a rough picture they may be coarser.
+  const Layer& surfacesOf(const Key& key) {
+    return key.rough ? coarse_.of(key.landscape, key.stage.projection.bounds) : key.landscape;
+  }
 
   /// The camera for three variables. A cube is taller than a graph, so it is best seen from lower down.
   static Camera cameraInSpace(Camera camera);
@@ -40,6 +46,7 @@ class GlassPanel : public Panel {
   bool rough_ = false;
   QImage image_;
   mutable Solids solids_;
+  CoarseMeshes coarse_;
 };
 
 }  // namespace crease

@@ -51,7 +51,7 @@ void GraphPanel::paintUnder(QPainter& painter, const Key& key) {
   if (!key.landscape || (!renderer_ && !failure_.empty())) return;
   try {
     if (!renderer_) renderer_.emplace();
-    SurfaceRenderer::Shot shot = renderer_->render(key.landscape, withoutRoomBelow(key.stage), key.area, !key.rough);
+    SurfaceRenderer::Shot shot = renderer_->render(surfacesOf(key), withoutRoomBelow(key.stage), key.area, !key.rough);
     painter.drawImage(key.area.topLeft(), shot.colour);
     depth_ = std::move(shot.depth);
     failure_.clear();
@@ -67,7 +67,8 @@ Layer GraphPanel::adapted(const Layer& layer) const {
 
 void GraphPanel::paintOver(QPainter& painter, const Key& key) {
   TracedLayer landscape{key.landscape};
-  const Stage own = withoutRoomBelow(key.stage);
+  Stage own = withoutRoomBelow(key.stage);
+  own.rough = key.rough;
   MarkPainter(painter, own, depth_, {}).paint({&landscape, 1});
   Cage(key.stage, key.axisNames).paintNumbers(painter);
   paintParagraph(painter, key.captions, failure_, key.stage.style.textSize(), key.stage.style.theme->warning);

@@ -65,8 +65,8 @@ void SpacePanel::paintUnder(QPainter& painter, const Key& key) {
   if (!key.landscape) return;
   Veil veil(key.stage.projection);
   Glazier glazier(veil, key.stage.projection);
-  addLandscape(glazier, *key.landscape, key.stage, key.state.front() != 0);
-  painter.drawImage(key.area.topLeft(), veil.paint(key.area, key.stage.style.ratio, !key.rough, {}));
+  addLandscape(glazier, *surfacesOf(key), key.stage, key.state.front() != 0);
+  painter.drawImage(key.area.topLeft(), std::move(veil).paint(key.area, key.stage.style.ratio, !key.rough, {}));
 }
 
 void SpacePanel::paintOver(QPainter& painter, const Key& key) {

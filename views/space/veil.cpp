@@ -19,7 +19,7 @@ constexpr float seeThrough = 0.5F;
 /// Lines are sorted in parts no longer than this, and count as this much nearer, in logical pixels.
 constexpr double linePart = 16;
 
-bool isInside(const Vec& inCube) { return largest(inCube) <= 1 + 1e-6 && inCube.allFinite(); }
+bool isInside(const Vec& inCube) { return (inCube.array().abs() <= 1 + 1e-6).all(); }
 
 Veil::Corner between(const Veil::Corner& from, const Veil::Corner& to, double share) {
   return {from.inCube + share * (to.inCube - from.inCube),
@@ -135,23 +135,30 @@ class Band {
   int right_ = 0;
 };
 
-/// The triangles that reach into each band, the farthest first.
-std::vector<std::vector<int>> sortIntoBands(const std::vector<Vertex>& vertices,
-                                            const std::vector<std::array<int, 3>>& triangles, int rows) {
-  std::vector<std::vector<int>> bands((rows + bandRows - 1) / bandRows);
-  std::vector<std::pair<float, int>> order;
-  order.reserve(triangles.size());
-  for (const auto& [a, b, c] : triangles)
-    order.emplace_back(vertices[a].placed.z() + vertices[b].placed.z() + vertices[c].placed.z(), order.size());
-  std::erase_if(order, [](const auto& entry) { return std::isnan(entry.first); });
-  boost::sort::pdqsort_branchless(order.begin(), order.end(),
-                                  [](const auto& a, const auto& b) { return a.first < b.first; });
-  for (const auto& [nearness, triangle] : order) {
-    const auto& [a, b, c] = triangles[triangle];
-    const auto [top, bottom] = std::minmax({vertices[a].placed.y(), vertices[b].placed.y(), vertices[c].placed.y()});
-    const int first = sampleFrom(top, 0, rows);
-    const int end = sampleFrom(bottom, 0, rows);
-    for (int band = first / bandRows; first < end && band * bandRows < end; ++band) bands[band].push_back(triangle);
+/// A triangle's nearness and its number.
+using Entry = std::pair<float, int>;
+
+/// The triangles that reach a sample of each band.
+std::vector<std::vector<Entry>> dealIntoBands(const std::vector<Vertex>& vertices,
+                                              const std::vector<std::array<int, 3>>& triangles, const QSize& samples) {
+  std::vector<std::vector<Entry>> bands((samples.height() + bandRows - 1) / bandRows);
+  for (int triangle = 0; triangle < std::ssize(triangles); ++triangle) {
+    const auto place = [&](int corner) -> const Eigen::Vector3f& {
+      return vertices[triangles[triangle][corner]].placed;
+    };
+    const auto reach = [&](int axis, int count) {
+      const float a = place(0)[axis];
+      const float b = place(1)[axis];
+      const float c = place(2)[axis];
+      return std::pair(sampleFrom(std::min(std::min(a, b), c), 0, count),
+                       sampleFrom(std::max(std::max(a, b), c), 0, count));
+    };
+    const float nearness = place(0).z() + place(1).z() + place(2).z();
+    if (std::isnan(nearness)) continue;
+    const auto [left, right] = reach(0, samples.width());
+    const auto [first, end] = reach(1, samples.height());
+    if (left == right || first == end) continue;
+    for (int band = first / bandRows; band * bandRows < end; ++band) bands[band].emplace_back(nearness, triangle);
   }
   return bands;
 }
@@ -159,7 +166,10 @@ std::vector<std::vector<int>> sortIntoBands(const std::vector<Vertex>& vertices,
 }  // namespace
 
 Tint tintOf(const QColor& colour, double opacity) {
-  return Tint(colour.redF(), colour.greenF(), colour.blueF(), 1) * colour.alphaF() * static_cast<float>(opacity);
+  const QRgba64 parts = colour.rgba64();
+  constexpr float full = 0xffff;
+  return Tint(parts.red(), parts.green(), parts.blue(), full) *
+         (static_cast<float>(opacity * parts.alpha()) / (full * full));
 }
 
 int Veil::addVertex(const Vec& placed, const Tint& tint) {
@@ -167,16 +177,23 @@ int Veil::addVertex(const Vec& placed, const Tint& tint) {
   return static_cast<int>(vertices_.size()) - 1;
 }
 
-void Veil::addTriangles(std::span<const Corner> corners, std::span<const std::array<int, 3>> triangles) {
-  std::vector<int> numbers;
-  numbers.reserve(corners.size());
-  for (const auto& [inCube, tint] : corners)
-    numbers.push_back(isInside(inCube) ? addVertex(projection_.origin + projection_.axes * inCube, tint) : -1);
+void Veil::addTriangles(int count, const std::function<Corner(int)>& cornerAt,
+                        std::span<const std::array<int, 3>> triangles) {
+  const int first = static_cast<int>(vertices_.size());
+  vertices_.resize(first + count);
+  std::vector<char> inside(count);
+  tbb::parallel_for(tbb::blocked_range(0, count, 2048), [&](const auto& range) {
+    for (int at = range.begin(); at < range.end(); ++at) {
+      const auto [inCube, tint] = cornerAt(at);
+      inside[at] = static_cast<char>(isInside(inCube));
+      vertices_[first + at] = {(projection_.origin + projection_.axes * inCube).cast<float>(), tint};
+    }
+  });
   for (const auto& [a, b, c] : triangles) {
-    if (std::min({numbers[a], numbers[b], numbers[c]}) >= 0) {
-      triangles_.push_back({numbers[a], numbers[b], numbers[c]});
+    if (inside[a] != 0 && inside[b] != 0 && inside[c] != 0) {
+      triangles_.push_back({first + a, first + b, first + c});
     } else {
-      addPolygon(std::array{corners[a], corners[b], corners[c]});
+      addPolygon(std::array{cornerAt(a), cornerAt(b), cornerAt(c)});
     }
   }
 }
@@ -212,7 +229,7 @@ void Veil::addLine(const Corner& from, const Corner& to, double width) {
   }
 }
 
-QImage Veil::paint(const QRectF& area, double ratio, bool smooth, const DepthMap& depth) const {
+QImage Veil::paint(const QRectF& area, double ratio, bool smooth, const DepthMap& depth) && {
   if (triangles_.empty()) return {};
   QImage image((area.size() * ratio).toSize().expandedTo({1, 1}), QImage::Format_ARGB32_Premultiplied);
   image.setDevicePixelRatio(ratio);
@@ -220,19 +237,20 @@ QImage Veil::paint(const QRectF& area, double ratio, bool smooth, const DepthMap
   const int side = smooth ? 2 : 1;
   const Eigen::Vector3f corner = Vec(area.left(), area.top(), 0).cast<float>();
   const Eigen::Vector3f scale = Vec(side * ratio, side * ratio, 1).cast<float>();
-  std::vector<Vertex> vertices = vertices_;
-  for (Vertex& vertex : vertices) vertex.placed = (vertex.placed - corner).cwiseProduct(scale);
+  for (Vertex& vertex : vertices_) vertex.placed = (vertex.placed - corner).cwiseProduct(scale);
 
   const QSize samples = image.size() * side;
   auto* pixels = reinterpret_cast<QRgb*>(image.bits());
-  const std::vector<std::vector<int>> bands = sortIntoBands(vertices, triangles_, samples.height());
-  tbb::parallel_for(tbb::blocked_range<int>(0, static_cast<int>(bands.size()), 8), [&](const auto& range) {
+  std::vector<std::vector<Entry>> bands = dealIntoBands(vertices_, triangles_, samples);
+  tbb::parallel_for(tbb::blocked_range<int>(0, static_cast<int>(bands.size()), 2), [&](const auto& range) {
     Band band(samples, depth);
     for (int index = range.begin(); index < range.end(); ++index) {
       band.moveTo(index * bandRows);
-      for (const int triangle : bands[index]) {
+      boost::sort::pdqsort_branchless(bands[index].begin(), bands[index].end(),
+                                      [](const Entry& a, const Entry& b) { return a.first < b.first; });
+      for (const auto& [nearness, triangle] : bands[index]) {
         const auto& [a, b, c] = triangles_[triangle];
-        band.blend(&vertices[a], &vertices[b], &vertices[c]);
+        band.blend(&vertices_[a], &vertices_[b], &vertices_[c]);
       }
       band.resolve(pixels, side);
     }

@@ -2,6 +2,7 @@
 
 #include <QColor>
 #include <QImage>
+#include <functional>
 #include <span>
 
 #include "views/projection.h"
@@ -24,7 +25,9 @@ class Veil {
 
   explicit Veil(Projection projection) : projection_(std::move(projection)) {}
 
-  void addTriangles(std::span<const Corner> corners, std::span<const std::array<int, 3>> triangles);
+  /// `cornerAt` is called on several threads.
+  void addTriangles(int count, const std::function<Corner(int)>& cornerAt,
+                    std::span<const std::array<int, 3>> triangles);
   /// The polygon is convex.
   void addPolygon(std::span<const Corner> corners);
   /// A line with soft borders, that many logical pixels wide. It lies over the surface that it runs along.
@@ -32,7 +35,7 @@ class Veil {
 
   /// Paints `area`. What lies behind the surface of `depth` shows through it, more faintly. With `smooth`, four samples
   /// make each pixel. The image is null if there is nothing to see.
-  [[nodiscard]] QImage paint(const QRectF& area, double ratio, bool smooth, const DepthMap& depth) const;
+  [[nodiscard]] QImage paint(const QRectF& area, double ratio, bool smooth, const DepthMap& depth) &&;
 
   struct Vertex {
     Eigen::Vector3f placed;
