@@ -7,7 +7,6 @@
 #include "engine/scene/gallery.h"
 #include "engine/scene/lesson.h"
 #include "engine/scene/scene_file.h"
-#include "views/board.h"
 
 namespace crease {
 namespace {
@@ -15,6 +14,28 @@ namespace {
 constexpr QSize thumbnail(232, 140);
 constexpr int tileWidth = 250;
 constexpr int margin = 28;
+
+QImage thumbnailOf(Results results, double ratio, PageBoard& board) {
+  Picture& picture = results.picture;
+  picture.title.clear();
+  picture.beside = nullptr;
+  // Only what lies on the graph can be made out at this size.
+  for (Layer& layer : picture.overlays) {
+    std::vector<Mark> marks;
+    std::ranges::copy_if(*layer, std::back_inserter(marks), [](const Mark& mark) {
+      return (mark.spaces & onGraph) != 0 && !std::holds_alternative<Caption>(mark.shape);
+    });
+    layer = std::make_shared<const std::vector<Mark>>(std::move(marks));
+  }
+  Viewing viewing = Viewing::of(results.scene, picture);
+  viewing.view = "graph";
+  QImage image(3 * thumbnail, QImage::Format_RGB32);
+  QPainter painter(&image);
+  board.paint(painter, image.rect(), results, viewing, false);
+  painter.end();
+  const QRect graph = board.board().panel(onGraph)->area().toRect();
+  return image.copy(graph).scaled(thumbnail * ratio, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+}
 
 }  // namespace
 
@@ -28,8 +49,6 @@ Course::Course()
   setFrameShape(NoFrame);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 }
-
-Course::~Course() = default;
 
 void Course::showEvent(QShowEvent* /*event*/) {
   if (!std::exchange(filled_, true)) fill();
@@ -90,36 +109,22 @@ void Course::arrange() {
 }
 
 void Course::requestThumbnail() {
-  if (isVisible() && drawn_ < tiles_.size()) study_.request(tiles_[drawn_].scene, {200, 100});
+  if (isVisible() && !painter_.isBusy() && drawn_ < tiles_.size()) study_.request(tiles_[drawn_].scene, {200, 100});
 }
 
 void Course::receive(const Results& results) {
   if (drawn_ == tiles_.size() || results.scene != tiles_[drawn_].scene) return;
   if (!results.error) {
-    if (!board_) board_ = std::make_unique<Board>();
-    Picture picture = results.picture;
-    picture.title.clear();
-    picture.beside = nullptr;
-    // Only what lies on the graph can be made out at this size.
-    for (Layer& layer : picture.overlays) {
-      std::vector<Mark> marks;
-      std::ranges::copy_if(*layer, std::back_inserter(marks), [](const Mark& mark) {
-        return (mark.spaces & onGraph) != 0 && !std::holds_alternative<Caption>(mark.shape);
-      });
-      layer = std::make_shared<const std::vector<Mark>>(std::move(marks));
-    }
-    Viewing viewing = Viewing::of(results.scene, picture);
-    viewing.view = "graph";
-    QImage image(3 * thumbnail, QImage::Format_RGB32);
-    QPainter painter(&image);
-    board_->paint(painter, image.rect(), picture, viewing);
-    painter.end();
-    const QRect graph = board_->panel(onGraph)->area().toRect();
-    tiles_[drawn_].button->setIcon(QPixmap::fromImage(
-        image.copy(graph).scaled(thumbnail * devicePixelRatio(), Qt::KeepAspectRatio, Qt::SmoothTransformation)));
+    const auto paint = [results, ratio = devicePixelRatio()](PageBoard& board) {
+      return thumbnailOf(results, ratio, board);
+    };
+    painter_.start({paint, [this, button = tiles_[drawn_].button](const QImage& image) {
+                      button->setIcon(QPixmap::fromImage(image));
+                      requestThumbnail();
+                    }});
   }
   ++drawn_;  // The quick pass is fine enough.
-  requestThumbnail();
+  if (results.error) requestThumbnail();
 }
 
 }  // namespace crease

@@ -4,17 +4,15 @@
 #include <QGridLayout>
 #include <QScrollArea>
 
+#include "app/window/paint_thread.h"
 #include "engine/study/study.h"
 
 namespace crease {
-
-class Board;
 
 /// The gallery of lessons, by chapters. Thumbnails are drawn from the lessons themselves while it is on show.
 class Course final : public QScrollArea {
  public:
   Course();
-  ~Course() override;
 
   std::function<void(const Scene&)> picked = [](const Scene&) {};
   std::function<void()> left = [] {};
@@ -37,7 +35,7 @@ class Course final : public QScrollArea {
   size_t drawn_ = 0;
   std::vector<std::pair<QGridLayout*, std::vector<QWidget*>>> chapters_;
   int columns_ = 0;
-  std::unique_ptr<Board> board_;
+  PaintThread painter_;
   Study study_;
 };
 

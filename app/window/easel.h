@@ -1,15 +1,11 @@
 #pragma once
 
-#include <QOffscreenSurface>
-#include <QThread>
-#include <future>
-
-#include "views/page/page_board.h"
+#include "app/window/paint_thread.h"
 
 namespace crease {
 
-/// Paints a board on a thread of its own, so that no picture, however heavy, holds up the keys and the menus.
-class Easel final : public QObject {
+/// Paints the canvas's pictures, one at a time and off the GUI thread.
+class Easel {
  public:
   /// All that a picture depends on.
   struct Subject {
@@ -22,29 +18,23 @@ class Easel final : public QObject {
   };
 
   /// `painted` is called on the GUI thread.
-  explicit Easel(std::function<void(QImage)> painted);
-  ~Easel() override;
+  explicit Easel(std::function<void(QImage)> painted) : painted_(std::move(painted)) {}
 
   /// Does nothing if it is busy, or has just painted this.
   void start(const Subject& subject);
-  [[nodiscard]] bool isBusy() const { return busy_; }
+  [[nodiscard]] bool isBusy() const { return thread_.isBusy(); }
   /// What the last picture that was delivered shows.
   [[nodiscard]] const Subject& finished() const { return finished_; }
   /// As it was last painted. It waits if need be, and the board then holds still until the next `start`.
-  [[nodiscard]] const Board& board() const;
+  [[nodiscard]] const Board& board() const { return thread_.board(); }
 
  private:
-  QImage paint();
+  [[nodiscard]] QImage paint(PageBoard& board) const;
 
   std::function<void(QImage)> painted_;
-  bool busy_ = false;
   Subject subject_;
   Subject finished_;
-  std::unique_ptr<QOffscreenSurface> surface_;
-  std::unique_ptr<PageBoard> board_ = std::make_unique<PageBoard>();
-  std::shared_future<void> work_;
-  QThread thread_;
-  QObject painter_;  ///< Lives in `thread_`.
+  PaintThread thread_;
 };
 
 }  // namespace crease

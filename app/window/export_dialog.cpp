@@ -9,9 +9,9 @@
 #include "app/window/controls.h"
 #include "app/window/dialogs.h"
 #include "app/window/layer_list.h"
+#include "app/window/paint_thread.h"
 #include "views/export/formats.h"
 #include "views/export/script.h"
-#include "views/page/page_board.h"
 
 namespace crease {
 namespace {
@@ -150,11 +150,13 @@ class ExportDialog final : public QDialog {
     scene_.theme = theme_->currentData().toString().toStdString();
     const QStringList sides = size_->currentData().toString().split('x');
     const QSize shape = QSize(sides[0].toInt(), sides[1].toInt()).scaled(2 * previewSize, Qt::KeepAspectRatio);
-    QPixmap shown = QPixmap::fromImage(
-        pictureOf(scene_, results_, shape, 1)
-            .scaled(shape * devicePixelRatio() / 2, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
-    shown.setDevicePixelRatio(devicePixelRatio());
-    preview_->setPixmap(shown);
+    const auto paint = [scene = scene_, results = results_, shape, ratio = devicePixelRatio()](PageBoard&) {
+      QImage image =
+          pictureOf(scene, results, shape).scaled(shape * ratio / 2, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+      image.setDevicePixelRatio(ratio);
+      return image;
+    };
+    painter_.start({paint, [this](const QImage& image) { preview_->setPixmap(QPixmap::fromImage(image)); }});
   }
 
   Scene scene_;
@@ -172,13 +174,13 @@ class ExportDialog final : public QDialog {
   QDoubleSpinBox* orbit_ = numberBox("orbit", -720, 720, 0, 0);
   QDoubleSpinBox* fps_ = numberBox("fps", 1, 120, 30, 0);
   QDoubleSpinBox* duration_ = numberBox("duration", 0, 3000, 0, 1);
+  PaintThread painter_;
 };
 
 }  // namespace
 
-QImage pictureOf(const Scene& scene, const Results& results, QSize size, double ratio) {
-  QImage image(size * ratio, QImage::Format_RGB32);
-  image.setDevicePixelRatio(ratio);
+QImage pictureOf(const Scene& scene, const Results& results, QSize size) {
+  QImage image(size, QImage::Format_RGB32);
   QPainter painter(&image);
   PageBoard().paint(painter, QRectF({}, size), results, Viewing::of(scene, results.picture), false);
   painter.end();

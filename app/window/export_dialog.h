@@ -18,6 +18,6 @@ std::optional<ExportRequest> askExport(QWidget* parent, const Scene& scene, cons
                                        const std::filesystem::path& near);
 
 /// The results as an export of that size would show them.
-QImage pictureOf(const Scene& scene, const Results& results, QSize size, double ratio);
+QImage pictureOf(const Scene& scene, const Results& results, QSize size);
 
 }  // namespace crease

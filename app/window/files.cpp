@@ -159,7 +159,9 @@ void MainWindow::exportFile() {
 
 void MainWindow::copyPicture() {
   if (canvas_->results() == nullptr) return;
-  QGuiApplication::clipboard()->setImage(pictureOf(document_.scene(), *canvas_->results(), canvas_->size() * 2, 1));
+  const auto paint = [scene = document_.scene(), results = *canvas_->results(),
+                      size = canvas_->size() * 2](PageBoard&) { return pictureOf(scene, results, size); };
+  copier_.start({paint, [](const QImage& image) { QGuiApplication::clipboard()->setImage(image); }});
 }
 
 }  // namespace crease

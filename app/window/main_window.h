@@ -99,6 +99,7 @@ class MainWindow final : public QMainWindow {
 
   std::optional<std::pair<Scene, Detail>> requested_;
   bool settled_ = false;
+  PaintThread copier_;
   Study study_;  // Last, so that its thread ends before anything that it calls.
 };
 

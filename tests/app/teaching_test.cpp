@@ -278,7 +278,8 @@ class TeachingTest : public QObject {
   void thePictureCanBeCopied() {
     User user({.problem = {"|x|+y^2"}});
     User::press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
-    QCOMPARE(QGuiApplication::clipboard()->image().size(), user.window.canvas().size() * 2);
+    QTRY_COMPARE_WITH_TIMEOUT(QGuiApplication::clipboard()->image().size(), user.window.canvas().size() * 2,
+                              User::patience);
   }
 };
 

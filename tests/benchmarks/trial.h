@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QPushButton>
 #include <QSlider>
 #include <QThread>
 
@@ -75,6 +76,24 @@ class Trial : public User {
     type("+x/1.");
     settle();
     return time([](int) { type("3"); });
+  }
+
+  /// The longest stall from the press of a button until a second later. A dialog that it opens is then closed.
+  [[nodiscard]] double stallOf(const QString& button) const {
+    QElapsedTimer timer;
+    std::optional<double> stall;
+    QTimer::singleShot(0, [&] {
+      const double opening = milliseconds(timer);
+      WatchedApplication::takeLongestStall();
+      QTest::qWait(1000);
+      stall = std::max(opening, WatchedApplication::takeLongestStall());
+      if (QWidget* dialog = QApplication::activeModalWidget()) dialog->close();
+    });
+    timer.start();
+    find<QPushButton>(button).click();
+    while (!stall) QCoreApplication::processEvents();
+    WatchedApplication::takeLongestStall();
+    return stall.value_or(0);
   }
 
   /// Waits for the final picture, and for the smooth one that is drawn at rest.

@@ -98,7 +98,8 @@ class Benchmark {
   }
 
   void timeExtremes() const {
-    printHeading("The longest stall, in bare frames (goal 5)", {"opening", "playing", "orbiting"});
+    printHeading("The longest stall, in bare frames (goal 5)",
+                 {"opening", "playing", "orbiting", "copying", "the export dialog", "the course"});
     for (const NamedScene& extreme : extremes()) {
       printRow(extreme.name, [&] {
         Trial trial(extreme.scene);
@@ -108,7 +109,13 @@ class Benchmark {
         trial.play();
         const std::string playing = stall();
         trial.orbit();
-        return fmt::format("{} | {} | {}", opening, playing, stall());
+        const std::string orbiting = stall();
+        Trial::press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+        QTest::qWait(1000);
+        const std::string copying = stall();
+        const std::string exporting = inFrames(trial.stallOf("export"));
+        return fmt::format("{} | {} | {} | {} | {} | {}", opening, playing, orbiting, copying, exporting,
+                           inFrames(trial.stallOf("lessons")));
       });
     }
   }

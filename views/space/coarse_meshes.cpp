@@ -63,9 +63,12 @@ const Layer& CoarseMeshes::of(const Layer& layer, const Box& bounds) {
     if (const auto* mesh = std::get_if<Mesh>(&mark.shape)) triangles += mesh->triangles.size();
   }
   if (triangles <= manyTriangles) return coarse_;
-  std::vector<Mark> marks = *layer;
-  for (Mark& mark : marks) {
-    if (auto* mesh = std::get_if<Mesh>(&mark.shape)) *mesh = clustered(*mesh, bounds);
+  std::vector<Mark> marks;
+  for (const Mark& mark : *layer) {
+    const auto* mesh = std::get_if<Mesh>(&mark.shape);
+    marks.push_back(mesh == nullptr
+                        ? mark
+                        : Mark{mark.id, mark.spaces, mark.role, clustered(*mesh, bounds), mark.index, mark.stroke});
   }
   return coarse_ = std::make_shared<const std::vector<Mark>>(std::move(marks));
 }

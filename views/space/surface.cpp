@@ -120,7 +120,8 @@ class SurfaceRenderer::Pipeline {
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
 
-  Shot render(const Layer& layer, const Stage& stage, const QRectF& area, const QSize& samples) {
+  /// Takes `side` by `side` samples in each pixel, in as many passes, so that OpenGL's buffers need not grow.
+  Shot render(const Layer& layer, const Stage& stage, const QRectF& area, const QSize& pixels, int side) {
     context_.makeCurrent(&surface_);
     const Vec half = halfSides(stage.projection);
     if (layer != layer_ || stage.projection.bounds != bounds_ || !half.isApprox(half_, 1e-9))
@@ -130,11 +131,21 @@ class SurfaceRenderer::Pipeline {
     bounds_ = stage.projection.bounds;
     half_ = half;
     theme_ = stage.style.theme;
-    aim(stage.projection, area);
-    window_->SetSize(samples.width(), samples.height());
-    window_->Render();
-    if (std::exchange(failed_, false)) throw std::runtime_error("OpenGL could not draw the graph. Try a smaller size.");
-    return readBack(area, samples, scaleOf(stage.projection));
+    window_->SetSize(pixels.width(), pixels.height());
+    const double scale = scaleOf(stage.projection);
+    const QSize samples = side * pixels;
+    Shot shot{
+        QImage(pixels, QImage::Format_ARGB32_Premultiplied),
+        {area, samples, std::vector<float>(static_cast<size_t>(samples.width()) * samples.height()), 0.02 * scale + 1}};
+    for (int pass = 0; pass < side * side; ++pass) {
+      const auto shift = [&](int place) { return ((place + 0.5) / side - 0.5) * area.height() / pixels.height(); };
+      aim(stage.projection, area.translated(shift(pass % side), shift(pass / side)));
+      window_->Render();
+      if (std::exchange(failed_, false))
+        throw std::runtime_error("OpenGL could not draw the graph. Try a smaller size.");
+      readBack(shot, pass, side, static_cast<float>(sceneRadius * scale));
+    }
+    return shot;
   }
 
  private:
@@ -185,30 +196,30 @@ class SurfaceRenderer::Pipeline {
     camera.SetClippingRange(eyeDistance - sceneRadius, eyeDistance + sceneRadius);
   }
 
-  Shot readBack(const QRectF& area, const QSize& samples, double scale) {
-    const int width = samples.width();
-    const int height = samples.height();
+  void readBack(Shot& shot, int pass, int side, float radius) {
+    const int width = shot.colour.width();
+    const int height = shot.colour.height();
     const vtkNew<vtkUnsignedCharArray> colours;
     const vtkNew<vtkFloatArray> depths;
     window_->GetRGBACharPixelData(0, 0, width - 1, height - 1, 0, colours);
     window_->GetZbufferData(0, 0, width - 1, height - 1, depths);
 
-    Shot shot{QImage(samples, QImage::Format_ARGB32_Premultiplied),
-              {area, samples, std::vector<float>(static_cast<size_t>(width) * height), 0.02 * scale + 1}};
-    const auto radius = static_cast<float>(sceneRadius * scale);
+    // Four quarters that are rounded at different points add up to the whole.
+    const auto share = [pass, bits = 2 * (side - 1)](int channel) { return (channel + pass) >> bits; };
     for (int row = 0; row < height; ++row) {
       const vtkIdType source = static_cast<vtkIdType>(height - 1 - row) * width;  // OpenGL counts rows from below.
       const unsigned char* colour = colours->GetPointer(4 * source);
       const float* depth = depths->GetPointer(source);
       auto* pixel = reinterpret_cast<QRgb*>(shot.colour.scanLine(row));
-      float* nearness = &shot.depth.nearness[static_cast<size_t>(row) * width];
-      for (int column = 0; column < width; ++column, colour += 4) {
+      float* nearness =
+          &shot.depth.nearness[static_cast<size_t>(side * row + pass / side) * side * width + pass % side];
+      for (ptrdiff_t column = 0; column < width; ++column, colour += 4) {
         const bool covered = depth[column] < 1;
-        pixel[column] = covered ? qRgb(colour[0], colour[1], colour[2]) : 0;
-        nearness[column] = covered ? radius * (1 - 2 * depth[column]) : -HUGE_VALF;
+        pixel[column] = (pass == 0 ? 0 : pixel[column]) +
+                        (covered ? qRgba(share(colour[0]), share(colour[1]), share(colour[2]), share(255)) : 0);
+        nearness[side * column] = covered ? radius * (1 - 2 * depth[column]) : -HUGE_VALF;
       }
     }
-    return shot;
   }
 
   bool failed_ = false;
@@ -251,8 +262,7 @@ SurfaceRenderer::Shot SurfaceRenderer::render(const Layer& layer, const Stage& s
   const QSize pixels = (area.size() * stage.style.ratio).toSize().expandedTo({1, 1});
   const bool doubled = smooth && 2 * std::max(pixels.width(), pixels.height()) <= largestSide;
   const std::scoped_lock lock(vtkMutex);
-  Shot shot = pipeline_->render(layer, stage, area, doubled ? 2 * pixels : pixels);
-  if (doubled) shot.colour = shot.colour.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+  Shot shot = pipeline_->render(layer, stage, area, pixels, doubled ? 2 : 1);
   shot.colour.setDevicePixelRatio(stage.style.ratio);
   return shot;
 }
