@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/calculus/formula_objective.h"
 #include "engine/calculus/models/rewriting.h"
+#include "engine/tape/bounds.h"
 
 namespace crease {
 namespace {
@@ -22,8 +24,8 @@ std::vector<bool> plainSlots(const Tape& tape, const std::vector<Dual<Interval>>
 }
 
 /// The sum of plain terms, as its Taylor polynomial. Its coefficients keep their rounding, so that slopes still cancel.
-int quadraticOf(const Tape& tape, const std::vector<Summand>& terms, const Vec& centre, Graph& graph) {
-  thread_local std::vector<Dual<Rounded>> first;
+int quadraticOf(const Tape& tape, const std::vector<Summand>& terms, const Vec& centre,
+                std::vector<Dual<Rounded>>& first, Graph& graph) {
   thread_local std::vector<Dual<Jet>> second;
   const bool bends = std::ranges::any_of(terms, [&](const Summand& term) { return tape.degreeOf(term.node) == 2; });
   evaluate(tape, differentiable<Rounded>({Rounded(centre[0]), Rounded(centre[1]), Rounded(centre[2])}), {}, first);
@@ -51,7 +53,7 @@ int quadraticOf(const Tape& tape, const std::vector<Summand>& terms, const Vec& 
 }  // namespace
 
 std::vector<int> Folding::write(const Box& box, const std::vector<Dual<Interval>>& bounds, std::vector<int> others,
-                                Graph& graph) const {
+                                Graph& graph) {
   const std::vector<bool> plain = plainSlots(*tape_, bounds);
   std::vector<Summand> folded;
   std::vector<Summand> kept;
@@ -61,7 +63,7 @@ std::vector<int> Folding::write(const Box& box, const std::vector<Dual<Interval>
   const size_t count = others.size();
   for (const Summand& term : kept) others.push_back(term.node);
   std::vector<int> nodes = models::copied(*tape_, others, graph);
-  std::vector<int> parts{quadraticOf(*tape_, folded, box.centre(), graph)};
+  std::vector<int> parts{quadraticOf(*tape_, folded, box.centre(), jets_, graph)};
   for (size_t at = 0; at < kept.size(); ++at)
     parts.push_back(graph.binary(Op::Multiply, graph.constant(kept[at].weight), nodes[count + at]));
   // In pairs, as the long sum was.
@@ -69,6 +71,13 @@ std::vector<int> Folding::write(const Box& box, const std::vector<Dual<Interval>
   nodes.resize(count);
   nodes.push_back(parts.back());
   return nodes;
+}
+
+std::shared_ptr<const Objective> Folding::within(const Box& box, int dimension) {
+  boundSlots(*tape_, box, {}, bounds_);
+  Graph graph;
+  const std::vector<int> nodes = write(box, bounds_, {}, graph);
+  return nodes.empty() ? nullptr : compile(graph, nodes.back(), dimension);
 }
 
 }  // namespace crease

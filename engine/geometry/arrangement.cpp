@@ -130,8 +130,7 @@ std::vector<int> Arrangement::bordersOf(const Pattern& pattern, const std::vecto
   return borders;
 }
 
-std::optional<Arrangement> Arrangement::folded(const Folding& folding, const Box& box,
-                                               const Enclosure& enclosure) const {
+std::optional<Arrangement> Arrangement::folded(Folding& folding, const Box& box, const Enclosure& enclosure) const {
   std::vector<int> limits;
   for (const Seam& seam : std::span(tape().seams()).last(problem_.constraints.size())) limits.push_back(seam.function);
   const auto graph = std::make_shared<Graph>();

@@ -60,8 +60,7 @@ class Arrangement {
 
   [[nodiscard]] Frozen freeze(const Pattern& pattern) const;
   /// A shorter problem that is the same within a box, if the folding of f finds one. `enclosure` is that of the box.
-  [[nodiscard]] std::optional<Arrangement> folded(const Folding& folding, const Box& box,
-                                                  const Enclosure& enclosure) const;
+  [[nodiscard]] std::optional<Arrangement> folded(Folding& folding, const Box& box, const Enclosure& enclosure) const;
 
  private:
   [[nodiscard]] std::vector<Rounded> valuesAt(const Site& site) const;

@@ -50,8 +50,9 @@ class Profiler {
 
   LineProfile run(double across, Budget& budget) {
     const int wanted = across > 1024 ? 2048 : across > 400 ? 1024 : 512;
+    const double cellCost = firstCellCost(objective_, line_);
     scale_.cells = wanted;
-    while (scale_.cells > 32 && !Budget(budget).spend(1.5 * scale_.cells * lineCellCost(objective_))) scale_.cells /= 2;
+    while (scale_.cells > 32 && !Budget(budget).spend(1.5 * scale_.cells * cellCost)) scale_.cells /= 2;
     std::vector<LineSample> even;
     const int count = std::min(scale_.cells, 256);
     even.reserve(count);
@@ -62,7 +63,7 @@ class Profiler {
     measure(values, slopes);
 
     follow(walkLine(objective_, line_, scale_, budget));
-    if (scale_.cells < wanted) budget.spend(wanted * lineCellCost(objective_) * 1.5);
+    if (scale_.cells < wanted) budget.spend(wanted * cellCost * 1.5);
     profile_.complete = profile_.complete && !budget.spent();
     profile_.typicalSlope = scale_.slope;
     profile_.heights = roomy({heightEnd(values, -1), heightEnd(values, 1)}, 0.02);
@@ -92,20 +93,19 @@ class Profiler {
     for (auto cell = cells.begin(); cell != cells.end();) {
       LineCell whole = *cell;
       for (++cell; cell != cells.end() && isOnePlace(whole, *cell); ++cell) {
-        whole = {{whole.span.lo, cell->span.hi},
-                 whole.kind,
-                 whole.unbounded || cell->unbounded,
-                 whole.mayJump || cell->mayJump,
-                 std::max(whole.function, cell->function)};
+        whole = {{whole.span.lo, cell->span.hi},           whole.kind,
+                 whole.unbounded || cell->unbounded,       whole.mayJump || cell->mayJump,
+                 std::max(whole.function, cell->function), whole.folded};
       }
+      const Objective& here = whole.folded ? *whole.folded : objective_;
       profile_.complete = profile_.complete && whole.kind != LineCell::Unresolved;
       if (whole.kind == LineCell::Doubtful) {
-        if (const auto found = breakIn(objective_, line_, scale_, whole)) cross(*found);
+        if (const auto found = breakIn(here, line_, scale_, whole)) cross(*found);
       } else if (whole.kind == LineCell::Void || whole.unbounded) {
         endArc();
       } else if (whole.span.hi > trusted_) {
-        if (arc_.empty()) add(at(std::max(whole.span.lo, trusted_)));
-        add(at(whole.span.hi));
+        if (arc_.empty()) add(sampleAlong(here, line_, std::max(whole.span.lo, trusted_)));
+        add(sampleAlong(here, line_, whole.span.hi));
       }
     }
     endArc();

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/calculus/folding.h"
+#include "engine/calculus/tape_of.h"
+
 namespace crease {
 namespace {
 
@@ -12,19 +15,35 @@ constexpr int cutsForBends = 120;
 /// A jump in the slope of less than this share of a typical one is not looked for.
 constexpr double leastCorner = 1e-7;
 
+double cellCost(const Objective& objective) { return 12 * objective.cost() + 100; }
+
+const Tape* longSumOf(const Objective& objective) {
+  return objective.seams().size() < Folding::fewestSeams ? nullptr : tapeOf(objective);
+}
+
 class Walker {
  public:
   Walker(const Objective& objective, const LineSpan& line, const LineScale& scale, Budget& budget)
       : objective_(objective), line_(line), scale_(scale), budget_(budget), grain_(line.grain()) {}
 
-  std::vector<LineCell> run() {
-    for (int cell = 0; cell < scale_.cells; ++cell) {
-      const auto at = [&](int index) { return std::lerp(line_.span.lo, line_.span.hi, 1.0 * index / scale_.cells); };
-      first_ = {at(cell), at(cell + 1)};
-      doubtCuts_ = cutsForDoubt;
-      bendCuts_ = cutsForBends;
-      vanishing_.clear();
-      visit(first_);
+  /// Covers those of the first cells. A long sum is folded for a few of them at a time, and again for fewer, so that a
+  /// line through n kinks takes about n log n operations.
+  std::vector<LineCell> run(int first, int end) {
+    const int parts = std::min(8, end - first);
+    const Tape* tape = longSumOf(objective_);
+    if (tape == nullptr || parts == 1) return walk(first, end);
+    Folding folding(*tape, tape->size() - 1);
+    for (int part = 0; part < parts; ++part) {
+      const int from = first + (end - first) * part / parts;
+      const int to = first + (end - first) * (part + 1) / parts;
+      const Box box = Box::around(std::array{line_.at(placeOf(from - 0.25)), line_.at(placeOf(to + 0.25))});
+      budget_.spend(50 * objective_.cost());
+      const auto folded = folding.within(box, objective_.dimension());
+      Walker inner(folded ? *folded : objective_, line_, scale_, budget_);
+      for (LineCell& cell : inner.run(from, to)) {
+        if (!cell.folded) cell.folded = folded;
+        cells_.push_back(std::move(cell));
+      }
     }
     return std::move(cells_);
   }
@@ -39,9 +58,24 @@ class Walker {
     Range roots;             ///< The seam of `function` can cross only here.
   };
 
+  [[nodiscard]] double placeOf(double cell) const {
+    return std::lerp(line_.span.lo, line_.span.hi, cell / scale_.cells);
+  }
+
+  std::vector<LineCell> walk(int first, int end) {
+    for (int cell = first; cell < end; ++cell) {
+      first_ = {placeOf(cell), placeOf(cell + 1)};
+      doubtCuts_ = cutsForDoubt;
+      bendCuts_ = cutsForBends;
+      vanishing_.clear();
+      visit(first_);
+    }
+    return std::move(cells_);
+  }
+
   void visit(const Range& span) {
     if (!(span.lo < span.hi)) return;
-    const bool affordable = budget_.spend(lineCellCost(objective_));
+    const bool affordable = budget_.spend(cellCost(objective_));
     // With a little overlap, a seam on the border of two cells is seen from both.
     objective_.enclose(Box::around(std::array{line_.at(span.lo - grain_ / 2), line_.at(span.hi + grain_ / 2)}), {},
                        enclosure_);
@@ -158,9 +192,16 @@ class Walker {
 
 }  // namespace
 
+double firstCellCost(const Objective& objective, const LineSpan& line) {
+  const Tape* tape = longSumOf(objective);
+  const Vec point = line.at(std::lerp(line.span.lo, line.span.hi, 0.387));
+  const bool folds = tape != nullptr && Folding(*tape, tape->size() - 1).within({point, point}, objective.dimension());
+  return cellCost(objective) / (folds ? 8 : 1);
+}
+
 std::vector<LineCell> walkLine(const Objective& objective, const LineSpan& line, const LineScale& scale,
                                Budget& budget) {
-  return Walker(objective, line, scale, budget).run();
+  return Walker(objective, line, scale, budget).run(0, scale.cells);
 }
 
 }  // namespace crease

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "engine/basics/budget.h"
@@ -34,7 +35,8 @@ struct LineCell {
   Kind kind = Smooth;
   bool unbounded = false;
   bool mayJump = false;
-  int function = -1;  ///< That of a seam which crosses it.
+  int function = -1;                        ///< That of a seam which crosses it.
+  std::shared_ptr<const Objective> folded;  ///< If not null, a shorter sum that is f in the cell and well beyond.
 };
 
 /// What is worth resolving.
@@ -50,7 +52,7 @@ struct LineScale {
 std::vector<LineCell> walkLine(const Objective& objective, const LineSpan& line, const LineScale& scale,
                                Budget& budget);
 
-/// The operations that one cell takes.
-inline double lineCellCost(const Objective& objective) { return 12 * objective.cost() + 100; }
+/// About the operations that each of the first cells takes, before it is cut.
+double firstCellCost(const Objective& objective, const LineSpan& line);
 
 }  // namespace crease

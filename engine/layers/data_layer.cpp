@@ -73,7 +73,7 @@ std::vector<Mark> rowMarks(const LayerQuery& query) {
     // Rings on hundreds of points would hide them, so those are grabbed by their dots.
     Mark handle = onData("row", fit.label < 0 ? Role::Data : Role::Category,
                          handleOf(query.problem, row, bounds, points[row]), kind);
-    if (points.size() > mostHandles) handle.when = {0, 0};
+    if (points.size() > mostHandles) handle.when = {-1, -1};
     if (row < 2000) marks.push_back(std::move(handle));
   }
   for (const int kind : {0, 1})

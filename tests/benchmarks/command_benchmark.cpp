@@ -62,10 +62,12 @@ void timeGrowth(const std::string& what, const QString& command, int size) {
 
 void timeGrowth() {
   printHeading("Ten times the", {"N", "Seconds for N", "for 10 N", "Ratio (goal 12)"});
-  for (const char* command :
-       {"inspect", "run", "run --method stochastic --steps 1000", "sample --grid 64 -o a.vti", "render -o a.png"})
+  for (const char* command : {"inspect", "inspect --at 0.5,1", "inspect --lambda 0.2", "run",
+                              "run --method stochastic --steps 10000", "sample --grid 64 -o a.vti", "render -o a.png"})
     timeGrowth("rows", command, 10'000);
-  timeGrowth("rows", "run --method flow", 1000);
+  for (const char* command : {"critical", "basins --grid 16", "run --method flow", "run --method prox-point --steps 30",
+                              "run --method goldstein --steps 3", "inspect --layer line"})
+    timeGrowth("rows", command, 1000);
   for (const char* command : {"run --steps %1", "run --steps %1 -o a.csv", "render --steps %1 -o a.png"})
     timeGrowth("steps", command, 1'000'000);
   timeGrowth("steps", "basins --grid 64 --steps %1", 10'000);

@@ -6,6 +6,10 @@
 #include "engine/formula/graph.h"
 #include "engine/formula/table.h"
 #include "engine/geometry/critical.h"
+#include "engine/landscape/landscape.h"
+#include "engine/landscape/line_profile.h"
+#include "engine/layers/shown_run.h"
+#include "engine/study/workbench.h"
 #include "tests/engine/support.h"
 
 using namespace crease;
@@ -50,6 +54,20 @@ double supportOf(const std::vector<Vec>& vertices, const Vec& direction) {
   double most = -infinity;
   for (const Vec& vertex : vertices) most = std::max(most, vertex.dot(direction));
   return most;
+}
+
+std::vector<double> sortedColumn(const Problem& problem, int column) {
+  std::vector<double> cells;
+  for (const Row& row : problem.table->rows) cells.push_back(row[column]);
+  std::ranges::sort(cells);
+  return cells;
+}
+
+const Mark* markIn(const Results& results, const std::string& id) {
+  for (const Layer& layer : results.picture.overlays) {
+    if (const auto found = std::ranges::find(*layer, id, &Mark::id); found != layer->end()) return &*found;
+  }
+  return nullptr;
 }
 
 Critical criticalOf(const Problem& problem) {
@@ -120,9 +138,7 @@ class LongSumTest : public QObject {
 
   void aWallLeavesAMedian() {
     const auto problem = noisyLine(501, 1, {"x <= 0"});
-    std::vector<double> heights;
-    for (const Row& row : problem->table->rows) heights.push_back(row[1]);
-    std::ranges::sort(heights);
+    const std::vector<double> heights = sortedColumn(*problem, 1);
     const Critical critical = criticalOf(*problem);
     QVERIFY(critical.complete && critical.points.size() == 1);
     QVERIFY(largest(critical.points[0].site.point - Vec(0, heights[250], 0)) < 1e-12);
@@ -130,9 +146,7 @@ class LongSumTest : public QObject {
 
   void anEvenCountHasASegmentOfMedians() {
     const auto problem = sampled("mean(|x - a|) + (y - 1)^2", "0", 400);
-    std::vector<double> places;
-    for (const Row& row : problem->table->rows) places.push_back(row[0]);
-    std::ranges::sort(places);
+    const std::vector<double> places = sortedColumn(*problem, 0);
     const Critical critical = criticalOf(*problem);
     QVERIFY(critical.complete && critical.points.empty() && critical.curves.size() == 1);
     const Box extent = Box::around(critical.curves[0].points);
@@ -167,6 +181,53 @@ class LongSumTest : public QObject {
       for (const Vec& way : spreadDirections(1000, 2))
         steepest = std::max(steepest, slopeAt(*problem, centre + 0.3 * way, direction));
       CHECK(std::abs(supportOf(set.vertices, direction) - steepest) < 5e-3, "{}", textOf(direction));
+    }
+  }
+
+  void aLineHasACornerAtEveryRow() {
+    const auto problem = sampled("mean(|x - a|)", "0", 3000);
+    Budget budget(2e8);
+    const LineProfile profile = profileAlong(*problem->whole, {.span = {-6, 6}}, 800, budget);
+    const std::vector<double> places = sortedColumn(*problem, 0);
+    QVERIFY(profile.complete);
+    QCOMPARE(profile.breaks.size(), places.size());
+    for (size_t at = 0; at < places.size(); ++at) {
+      const LineBreak& corner = profile.breaks[at];
+      CHECK(std::abs(corner.t - places[at]) < 1e-13 && std::abs(corner.left.slope - (at / 1500.0 - 1)) < 1e-12 &&
+                std::abs(corner.value - problem->whole->value(Vec(corner.t, 0, 0))) < 1e-12,
+            "row {}", at);
+    }
+  }
+
+  void aSketchLiesOnTheGraphAndAdmitsWhatItIs() {
+    const auto problem = noisyLine(500, 1);
+    Budget budget(5e6);
+    const Landscape landscape = survey(problem->whole.objective, {Vec(-2, -1, 0), Vec(2, 3, 0)}, 600, 300, budget);
+    QVERIFY(landscape.needsWarning(true));
+    const Mesh& mesh = landscape.surface.mesh;
+    QVERIFY(mesh.triangles.size() > 1000);
+    for (size_t at = 0; at < mesh.points.size(); ++at) {
+      const Vec& point = mesh.points[at];
+      QVERIFY(std::abs(point.z() - lossAt(*problem, point)) < 1e-13);
+      QVERIFY(std::abs(mesh.gradients[at].y() - slopeAt(*problem, point, Vec::UnitY())) < 0.15);
+    }
+  }
+
+  void aPreviewSaysSoAndLeavesNothingBehind() {
+    Scene scene{.problem = {"mean(|ax + y - b|)"}, .probe = {0.4, 0.8, 0}, .runs = {{.from = {-1, 1, 0}}}};
+    scene.problem.data = {"", {{"a", "normal(0, 1)"}, {"b", "a/2 + normal(1, 0.3)"}}, 700};
+    Workbench bench;
+    // A new formula, and then a new start on the same one.
+    for (const double start : {-1.0, 1.5}) {
+      scene.runs[0].from[0] = start;
+      const Results quick = bench.study(scene, {100, 50}, Effort::Quick);
+      QVERIFY(!quick.complete && markIn(quick, "preview") != nullptr);
+      const Results full = bench.study(scene, {100, 50}, Effort::Full);
+      QVERIFY(full.complete && markIn(full, "preview") == nullptr);
+      const Trajectory& run = *full.runs[0]->trajectory;
+      QVERIFY(std::abs(run.values.back() - lossAt(*full.problem, run.points.back())) < 1e-13);
+      const Vec gradient = std::get<Dots>(markIn(full, "min-norm")->shape).points[0];
+      QVERIFY(std::abs(gradient.x() - slopeAt(*full.problem, toVec(scene.probe), Vec::UnitX())) < 1e-13);
     }
   }
 

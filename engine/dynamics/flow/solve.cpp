@@ -12,12 +12,18 @@ namespace crease {
 namespace {
 
 constexpr int mostStalls = 100;
-constexpr size_t mostRegimes = 100'000;
+constexpr int mostRegimes = 100'000;
 
 class Solver {
  public:
   Solver(const Problem& problem, double time, const FlowPlan& plan, Trajectory& flow, Budget& budget)
-      : walls_(problem), chooser_(plan, flow), time_(time), plan_(plan), flow_(flow), budget_(budget) {}
+      : walls_(problem),
+        chooser_(plan, flow),
+        time_(time),
+        plan_(plan),
+        flow_(flow),
+        budget_(budget),
+        seams_(std::ssize(problem.whole->seams())) {}
 
   /// Follows one regime, and returns where the next starts.
   std::optional<Site> advance(const Site& site) {
@@ -41,7 +47,8 @@ class Solver {
     noteProgress(integrator.elapsed());
     if (takeBackSlip(1e-6 * std::max(largest(site.point), legs_.back().length))) {
       flow_.stop(Status::CutShort, "The flow cannot be kept in X past this point, where its normals degenerate.");
-    } else if (next && (legs_.size() >= mostRegimes || stalls_ > mostStalls + std::ssize(objective.seams()))) {
+    } else if (next && (std::ssize(legs_) >= mostRegimes + 2 * seams_ ||
+                        stalls_ > mostStalls + std::max(seams_, std::ssize(objective.seams())))) {
       flow_.stop(Status::CutShort, "The flow met more kinks than its budget allows.");
     }
     return flow_.status == Status::Finished ? next : std::nullopt;
@@ -90,6 +97,7 @@ class Solver {
   const FlowPlan& plan_;
   Trajectory& flow_;
   Budget& budget_;
+  ptrdiff_t seams_;
   std::vector<Leg> legs_;
   double shortest_ = 0;
   int stalls_ = 0;

@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "engine/calculus/folding.h"
-#include "engine/calculus/formula_objective.h"
 #include "engine/calculus/tape_of.h"
-#include "engine/tape/bounds.h"
 
 namespace crease {
 namespace {
@@ -21,7 +19,7 @@ NearbyPart ballIn(const NearbyPart& outer, const Vec& point) {
   std::vector<double> distances;
   for (const Seam& seam : whole.seams()) {
     const double distance = std::abs(jets[seam.function].value) / gradientOf(jets[seam.function]).norm();
-    if (distance > 1e-6 * largest(point) && distance < infinity) distances.push_back(distance);
+    if (distance > 1e-10 * largest(point) && distance < infinity) distances.push_back(distance);
   }
   const auto count = std::max<ptrdiff_t>(12, std::ssize(distances) / 12);
   if (std::ssize(distances) <= count) return {&whole};
@@ -31,16 +29,10 @@ NearbyPart ballIn(const NearbyPart& outer, const Vec& point) {
   return {&whole, ahead.allFinite() ? Vec(point + ahead) : point, radius};
 }
 
-/// Null if it gains nothing.
-std::shared_ptr<const Objective> foldedIn(const Objective& whole, const Folding& folding, const NearbyPart& ball) {
+Box boxAround(const NearbyPart& ball, int dimension) {
   Vec margin = Vec::Zero();
-  margin.head(whole.dimension()).setConstant(ball.radius);
-  const Box box = Box{ball.centre, ball.centre}.grown(margin);
-  thread_local std::vector<Dual<Interval>> bounds;
-  boundSlots(*tapeOf(whole), box, {}, bounds);
-  Graph graph;
-  const std::vector<int> nodes = folding.write(box, bounds, {}, graph);
-  return nodes.empty() ? nullptr : compile(graph, nodes.back(), whole.dimension());
+  margin.head(dimension).setConstant(ball.radius);
+  return Box{ball.centre, ball.centre}.grown(margin);
 }
 
 }  // namespace
@@ -56,9 +48,10 @@ const NearbyPart& Vicinity::around(const Objective& whole, const Vec& point) {
       return outer;
     work_ += 50 * outer.objective->cost();
     NearbyPart ball = ballIn(outer, point);
-    std::shared_ptr<const Folding>& folding = levels_.back().folding;
+    std::shared_ptr<Folding>& folding = levels_.back().folding;
     if (!folding) folding = std::make_shared<Folding>(*tape, tape->size() - 1);
-    const auto folded = ball.radius < infinity ? foldedIn(*outer.objective, *folding, ball) : nullptr;
+    const auto folded =
+        ball.radius < infinity ? folding->within(boxAround(ball, whole.dimension()), whole.dimension()) : nullptr;
     if (!folded) return outer;
     ball.objective = folded.get();
     levels_.push_back({ball, folded});

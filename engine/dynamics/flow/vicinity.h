@@ -36,7 +36,7 @@ class Vicinity {
   struct Level {
     NearbyPart patch;
     std::shared_ptr<const Objective> folded;
-    std::shared_ptr<const Folding> folding;  ///< Of the patch, for the next level.
+    std::shared_ptr<Folding> folding;  ///< Of the patch, for the next level.
   };
 
   std::vector<Level> levels_;  ///< From all of the function inwards.

@@ -37,9 +37,11 @@ std::vector<Mark> marks(const LayerQuery& query) {
   const Flock flock = flockOf(query, run);
   const Moments moments = momentsOf(run, flock, frames);
   const int wanted = parseCount(query.options.at("starts"), "starts", 1, 100'000);
-  const int count = affordable(
-      query, flock.workPerStart(query.frame.box) + frames * (BulkEvaluator::share * query.objective.cost() + 20),
-      wanted);
+  // Whoever asks for far more starts than usual will wait longer for them.
+  const double patience = query.quick ? 1 : std::clamp(wanted / 4000.0, 1.0, 2.5);
+  const double work =
+      flock.workPerStart(query.frame.box) + frames * (BulkEvaluator::share * query.objective.cost() + 20);
+  const int count = affordable(query, work / patience, wanted);
   // At random, since a grid would fall into lines that look like structure.
   Random random{run.request.seed};
   std::vector<Vec> starts(count);
