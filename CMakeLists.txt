@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 # VTK's package needs C enabled.
-project(Crease VERSION 0.2.1 LANGUAGES C CXX)
+project(Crease VERSION 0.2.2 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

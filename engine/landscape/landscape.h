@@ -16,7 +16,7 @@ struct Landscape {
   double error = 0;      ///< If not, the worst that was seen, in pixels.
 
   /// In a picture that is about to be replaced, the eye can tell nothing of an error this small.
-  [[nodiscard]] bool needsWarning(bool quick) const { return !complete && !(quick && error <= 2); }
+  [[nodiscard]] bool needsWarning(bool quick) const { return !complete && (!quick || error > 2); }
 };
 
 /// `across` and `up` are the pixels that the box and the range of heights take.

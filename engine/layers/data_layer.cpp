@@ -87,6 +87,7 @@ Curves fitAt(const LayerQuery& query, const Vec& point) {
   const auto residual = compile(problem.fit->curveAt(point, *problem.table), problem.parameters, 2);
   const Box bounds = *query.shared("data bounds", [&] { return boundsOf(pointsOf(problem)); });
   const Landscape landscape = survey(residual, bounds, 256, 256, query.budget);
+  if (!landscape.complete) askForMore(query);
   Curves curves = levelCurves(landscape.frame, landscape.surface, {0});
   for (std::vector<Vec>& line : curves.lines) {
     for (Vec& vertex : line) vertex.z() = 0;

@@ -85,7 +85,9 @@ class Lens {
     } else if (!waitsForFullPass(query_)) {
       const auto& whole = query_.problem.whole.objective;
       const auto flat = dimension == 3 ? restrictTo(plane_, whole) : whole;
-      marks = mapMarks(survey(flat, bounds.grown(spare * bounds.size()), pixels, pixels, query_.budget));
+      const Landscape landscape = survey(flat, bounds.grown(spare * bounds.size()), pixels, pixels, query_.budget);
+      if (!landscape.complete) askForMore(query_);
+      marks = mapMarks(landscape);
       std::erase_if(marks, [](const Mark& mark) { return std::holds_alternative<Raster>(mark.shape); });
     }
     marks.insert(marks.begin(), {"plot", 0, Role::Remark, plot});
