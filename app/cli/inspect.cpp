@@ -20,7 +20,9 @@ void printTable(const Facts& facts, int dimension) {
   const auto& clarke = member<Facts>(facts, "clarke");
   const auto printSet = [&](std::string_view label, const Facts& set) {
     const auto& vertices = member<std::vector<Vec>>(set, "vertices");
-    if (&set != &clarke && vertices == member<std::vector<Vec>>(clarke, "vertices")) {
+    const double rounding = vertices.empty() ? 0 : 1e-13 * largest(std::ranges::max(vertices, {}, largest));
+    const auto alike = [=](const Vec& a, const Vec& b) { return largest(a - b) <= rounding; };
+    if (&set != &clarke && std::ranges::is_permutation(vertices, member<std::vector<Vec>>(clarke, "vertices"), alike)) {
       printRow(label, "the Clarke set");
       return;
     }

@@ -78,7 +78,8 @@ CriticalKind kindOf(const Arrangement& arrangement, const Site& site, const Scal
     const double radius = std::max(2e-4 * std::pow(7, round) * room, std::min(20 * blur, room / 2));
     sides = sidesOnSphere(arrangement, site, radius * scale.sides, budget);
   }
-  if (!sides.below) return CriticalKind::Minimum;
+  // A wedge of descent may be too thin for the search of the sphere.
+  if (!sides.below && (blur > 0 || geometry.sharpness >= 0)) return CriticalKind::Minimum;
   if (!sides.above) return CriticalKind::Maximum;
   return geometry.active() && falling > 0 ? saddle : CriticalKind::Other;
 }

@@ -98,16 +98,23 @@ Root surveyRoot(std::shared_ptr<const Equations> equations, const Site& site, do
 }
 
 std::optional<Site> enterStratum(const Root& root, Budget& budget) {
-  for (int round = 0; round < 9; ++round) {
+  // Only the borders that cross its cell are known, so a long way in may pass the far side of a thin stratum.
+  const Box known = root.cell.grown(root.cell.size() / 32);
+  std::optional<Site> deepest;
+  for (int round = 0; round < (deepest ? 3 : 9); ++round) {
     std::optional<Site> site = root.site;
     for (int push = 0; push < 6 && site; ++push) {
       const std::optional<Vec> step = stepInside(root, *site, std::ldexp(root.extent, -2 - 4 * round));
-      if (!step && push == 0) return {};
-      if (step && step->isZero(0)) return site;
+      if (!step && push == 0) return deepest;
+      if (step && step->isZero(0)) {
+        if (known.contains(site->point)) return site;
+        if (!deepest) deepest = site;
+        break;
+      }
       site = step ? root.equations->nearest(site->point + *step, budget) : std::nullopt;
     }
   }
-  return {};
+  return deepest;
 }
 
 void tidy(Root& root) {

@@ -153,6 +153,19 @@ class LongSumTest : public QObject {
     QVERIFY(largest(extent.lo - Vec(places[199], 1, 0)) < 1e-7 && largest(extent.hi - Vec(places[200], 1, 0)) < 1e-7);
   }
 
+  void aPlateauThinnerThanACellIsFound() {
+    for (unsigned seed = 0; seed < trials(12); ++seed) {
+      const auto problem = sampled("mean(|x - a|) - mean(|y - b|)", "normal(0.3, 1)", 120, seed);
+      const std::vector<double> a = sortedColumn(*problem, 0);
+      const std::vector<double> b = sortedColumn(*problem, 1);
+      const Critical critical = criticalOf(*problem);
+      CHECK(critical.points.empty() && critical.curves.empty() && critical.regions.size() == 1, "seed {}", seed);
+      const Box& bounds = critical.regions[0].bounds;
+      CHECK(largest(bounds.lo - Vec(a[59], b[59], 0)) + largest(bounds.hi - Vec(a[60], b[60], 0)) < 1e-9, "seed {}",
+            seed);
+    }
+  }
+
   void noDirectionDescendsFromAProximalPoint() {
     for (unsigned seed = 0; seed < trials(12); ++seed) {
       RandomFormulas random(seed, 2);
