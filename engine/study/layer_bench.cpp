@@ -10,7 +10,8 @@
 namespace crease {
 namespace {
 
-constexpr double quickLayer = 6e6;
+/// With one, two and three variables. An operation on three takes longer, and its marks are dearer to paint.
+constexpr std::array quickLayer{5e6, 5e6, 3e6};
 /// Dragging a slider leaves a result in the store for each of its values.
 constexpr size_t mostStored = 32;
 
@@ -93,7 +94,7 @@ bool LayerBench::fill(Results& results, const Problem& drawn, std::vector<Layer>
       // What is said of a run must be said of the run's own problem.
       const LayerQuery& query = unasked || ((part.uses & usesRuns) != 0 && !hasRunOn(results, drawn)) ? whole : cheap;
       const auto draw = [&] {
-        budget = Budget(query.quick ? quickLayer : probeOperations, stop);
+        budget = Budget(query.quick ? quickLayer.at(query.dimension - 1) : probeOperations, stop);
         Drawing drawing{marksOf(layer, part, query), query.quick && budget.spent(), &query.problem != &whole.problem};
         drawing.provisional = drawing.provisional || drawing.standsIn;
         return drawing;

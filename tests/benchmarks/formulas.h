@@ -29,10 +29,14 @@ inline std::string kinks(int count, int dimension, double spread) {
 
 /// With a parameter, a probe and a run.
 inline Scene sceneOf(const std::string& formula) {
-  return {.problem = {formula + " + c x/10"},
-          .parameters = {{"c", {}}},
-          .probe = {0.4, -0.9, 0},
-          .runs = {{.from = {-1.5, 1.3, 0}}}};
+  Scene scene{.problem = {formula + " + c x/10"},
+              .parameters = {{"c", {}}},
+              .probe = {0.4, -0.9},
+              .runs = {{.from = {-1.5, 1.3}}}};
+  // A command takes a third coordinate for a third variable.
+  for (std::vector<double>* point : {&scene.probe, &scene.runs[0].from})
+    point->resize(formula.find('z') == std::string::npos ? 2 : 3);
+  return scene;
 }
 
 inline Scene tableScene(int rows) {

@@ -137,7 +137,7 @@ class Sampler {
       for (Vec& point : points) {
         const Vec cube = (++at * turn).unaryExpr([](double part) { return 2 * (part - std::floor(part)) - 1; });
         point = ball_.clamped(ball_.centre + 1.5 * ball_.radius * cube.cwiseProduct(ball_.axes()));
-        ball_.spend(4 * BulkEvaluator::share, 100);
+        ball_.spend(4 * BulkEvaluator::share, 1500);  // Most of it for the hull.
       }
       for (auto point = points.begin(); const Vec& gradient : function.subgradients(points))
         samples_.add(*point++, {{gradient}, gradient});

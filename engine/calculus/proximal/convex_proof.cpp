@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/calculus/folding.h"
 #include "engine/calculus/models/curvature.h"
 #include "engine/calculus/proximal/polish.h"
 #include "engine/calculus/tape_of.h"
@@ -34,9 +35,21 @@ Box narrowed(Penalized& problem, double reach) {
   Mat axes = (reach * problem.axes()).asDiagonal();
   const auto extent = [&] { return Vec(axes.rowwise().stableNorm()); };
   std::vector<Jet> jets;
+  // A sum that is folded around the minimizer has the same one.
+  const Objective* function = &problem.objective;
+  std::shared_ptr<const Objective> folded;
+  double foldedAt = reach;
   for (int round = 0; round < 70 * n * n && largest(extent()) > 1e-7 * reach; ++round) {
-    problem.spend(4);
-    problem.objective.evaluate(centre, {}, jets);
+    if (const Tape* tape = tapeOf(*function);
+        tape != nullptr && tape->seams().size() > 10 * Folding::fewestSeams && largest(extent()) < foldedAt / 16) {
+      foldedAt = largest(extent());
+      problem.spend(50 * function->cost() / problem.objective.cost());
+      const Box box = Box{centre, centre}.grown(extent());
+      if (auto shorter = Folding(*tape, tape->size() - 1).within(box, problem.dimension))
+        function = (folded = std::move(shorter)).get();
+    }
+    problem.spend(4 * function->cost() / problem.objective.cost());
+    function->evaluate(centre, {}, jets);
     const Vec slope = gradientOf(jets.back()) + (centre - problem.point) / problem.lambda;
     const Vec normal = (axes.transpose() * slope.stableNormalized()).stableNormalized();
     if (!normal.allFinite() || normal.isZero(0)) return problem.cube(centre, 1e-7 * reach);
@@ -92,7 +105,7 @@ bool ConvexProof::holdsAtOnce() const {
   if (crowded) {
     const Box box = narrowed(problem, 2 * reach);
     bool proved = false;
-    polish(problem, box.centre(), box, minimizers, [&] { return proved = holds(); });
+    polish(problem, nearestIn(box, problem.point), box, minimizers, [&] { return proved = holds(); });
     return proved;
   }
   polish(problem, problem.point, problem.cube(problem.point, 2 * reach), minimizers);
