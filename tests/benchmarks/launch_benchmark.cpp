@@ -40,22 +40,29 @@ void show(const std::string& name, bool allPages) {
 }
 
 /// Milliseconds and kB.
-std::pair<double, double> launch(const QStringList& arguments, int count) {
+std::pair<double, double> launch(const QStringList& arguments) {
   QProcess child;
-  const auto once = [&](int) {
-    child.start(QCoreApplication::applicationFilePath(), arguments);
-    child.waitForFinished(-1);
-  };
-  const double time = medianMilliseconds(once, count);
-  return {time, child.readAllStandardOutput().toDouble()};
+  QElapsedTimer timer;
+  timer.start();
+  child.start(QCoreApplication::applicationFilePath(), arguments);
+  child.waitForFinished(-1);
+  return {milliseconds(timer), child.readAllStandardOutput().toDouble()};
 }
 
 void benchmark() {
-  const auto [bareTime, bareMemory] = launch({"bare"}, 9);
-  const double time = launch({QString::fromUtf8(lessonFiles().front().name)}, 9).first;
+  // By turns, since a shared machine's speed drifts.
+  constexpr int turns = 21;
+  std::array<std::vector<std::pair<double, double>>, 2> launches;
+  for (int turn = 0; turn < turns; ++turn) {
+    launches[0].push_back(launch({"bare"}));
+    launches[1].push_back(launch({QString::fromUtf8(lessonFiles().front().name)}));
+  }
+  for (auto& each : launches) std::ranges::sort(each);
+  const auto [bareTime, bareMemory] = launches[0][turns / 2];
+  const double time = launches[1][turns / 2].first;
   std::pair<double, std::string_view> heaviest;
   for (const LessonFile& lesson : lessonFiles())
-    heaviest = std::max(heaviest, {launch({QString::fromUtf8(lesson.name), "all"}, 1).second, lesson.name});
+    heaviest = std::max(heaviest, {launch({QString::fromUtf8(lesson.name), "all"}).second, lesson.name});
   printHeading("Against a bare window", {"Goal", "Ratio", "The bare window"});
   fmt::print("| launch to the first picture | 1.5 | {:.2f} | {:.0f} ms |\n", time / bareTime, bareTime);
   fmt::print("| peak memory on any lesson ({}) | 1.5 | {:.2f} | {:.0f} MB |\n", heaviest.second,

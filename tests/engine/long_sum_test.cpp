@@ -169,8 +169,9 @@ class LongSumTest : public QObject {
   void noDirectionDescendsFromAProximalPoint() {
     for (unsigned seed = 0; seed < trials(12); ++seed) {
       RandomFormulas random(seed, 2);
-      const auto problem =
-          seed % 2 == 0 ? noisyLine(400, seed) : sampled("mean(|ax + y - b|)", "a/2 + 1 + outlier(0.2, 3)", 400, seed);
+      const int rows = random.whole(100, 2000);
+      const auto problem = seed % 2 == 0 ? noisyLine(rows, seed)
+                                         : sampled("mean(|ax + y - b|)", "a/2 + 1 + outlier(0.2, 3)", rows, seed);
       const Vec from = random.point(2);
       const double lambda = std::pow(10, random.real(-2, 2));
       Budget budget;
