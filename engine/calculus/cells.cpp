@@ -5,6 +5,8 @@
 #include <optional>
 #include <ranges>
 
+#include "engine/formula/weighted_sum.h"
+
 namespace crease {
 namespace {
 
@@ -52,14 +54,8 @@ Corners sideOf(const Corners& corners, const Signs& signs, const Ray& cut, int s
   return kept;
 }
 
-/// In pairs, which keeps the rounding small. It leaves the parts changed.
 Ray total(std::vector<Ray>& parts) {
-  for (size_t at = 0; at + 1 < parts.size(); at += 2) {
-    const Ray& a = parts[at];
-    const Ray& b = parts[at + 1];
-    parts.push_back({a[0] + b[0], a[1] + b[1], a[2] + b[2]});
-  }
-  return parts.back();
+  return sumInPairs(parts, [](const Ray& a, const Ray& b) { return Ray{a[0] + b[0], a[1] + b[1], a[2] + b[2]}; });
 }
 
 Ray scaled(Rounded weight, const Ray& ray) {

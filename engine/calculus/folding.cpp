@@ -66,10 +66,8 @@ std::vector<int> Folding::write(const Box& box, const std::vector<Dual<Interval>
   std::vector<int> parts{quadraticOf(*tape_, folded, box.centre(), jets_, graph)};
   for (size_t at = 0; at < kept.size(); ++at)
     parts.push_back(graph.binary(Op::Multiply, graph.constant(kept[at].weight), nodes[count + at]));
-  // In pairs, as the long sum was.
-  for (size_t at = 0; at + 1 < parts.size(); at += 2) parts.push_back(graph.binary(Op::Add, parts[at], parts[at + 1]));
   nodes.resize(count);
-  nodes.push_back(parts.back());
+  nodes.push_back(sumInPairs(parts, [&](int a, int b) { return graph.binary(Op::Add, a, b); }));
   return nodes;
 }
 

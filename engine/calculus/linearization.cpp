@@ -158,7 +158,7 @@ std::span<const Linearization::Term> Linearization::termsOf(int slot) const {
 }
 
 void Linearization::combine(int slot) {
-  // A plain sum at the first level is most of the work when many kinks meet.
+  // A plain sum at the first level is most of the work on a long table.
   if (const Node& node = tape_[slot]; node.op == Op::Add && approach_.axis < 0) {
     const Ray& a = forms_[node.a].gradient;
     const Ray& b = forms_[node.b].gradient;

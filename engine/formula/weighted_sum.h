@@ -7,6 +7,13 @@
 
 namespace crease {
 
+/// Adds up in pairs, which keeps the rounding small. `parts` must not be empty, and gains the partial sums.
+template <class T, class Add>
+T sumInPairs(std::vector<T>& parts, const Add& add) {
+  for (size_t at = 0; at + 1 < parts.size(); at += 2) parts.push_back(add(parts[at], parts[at + 1]));
+  return parts.back();
+}
+
 struct Summand {
   int node;
   Rounded weight;

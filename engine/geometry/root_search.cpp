@@ -67,8 +67,6 @@ class Search {
 
   [[nodiscard]] int level() const { return depth_ / arrangement_.dimension(); }
   [[nodiscard]] double width() const { return std::ldexp(1.0, -level()); }
-  /// Boxes overlap, so that a root on a face is well inside one.
-  [[nodiscard]] static Box padded(const Box& box) { return box.grown(box.size() / 32); }
 
   [[nodiscard]] bool smallest(const Box& box) const {
     const int axis = depth_ % arrangement_.dimension();

@@ -99,7 +99,7 @@ Root surveyRoot(std::shared_ptr<const Equations> equations, const Site& site, do
 
 std::optional<Site> enterStratum(const Root& root, Budget& budget) {
   // Only the borders that cross its cell are known, so a long way in may pass the far side of a thin stratum.
-  const Box known = root.cell.grown(root.cell.size() / 32);
+  const Box known = padded(root.cell);
   std::optional<Site> deepest;
   for (int round = 0; round < (deepest ? 3 : 9); ++round) {
     std::optional<Site> site = root.site;

@@ -8,6 +8,9 @@
 
 namespace crease {
 
+/// The boxes of a search overlap, so that a root on a face is well inside one.
+inline Box padded(const Box& box) { return box.grown(box.size() / 32); }
+
 /// A point at which f is stationary along a stratum, and the set of such points around it.
 struct Root {
   std::shared_ptr<const Equations> equations;

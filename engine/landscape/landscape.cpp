@@ -4,16 +4,17 @@
 
 #include <algorithm>
 
+#include "engine/calculus/sampling.h"
 #include "engine/landscape/sketch.h"
 
 namespace crease {
 namespace {
 
-/// Lanes make a sample this much cheaper than one point at a time.
-constexpr double laneDiscount = 16;
 constexpr double stripOperations = 4e6;
 
-double rasterWork(const Objective& objective, int count) { return count * count * objective.cost() / laneDiscount; }
+double rasterWork(const Objective& objective, int count) {
+  return count * count * objective.cost() * BulkEvaluator::share;
+}
 
 /// The cells along a side of the raster, which it pays for.
 int rasterSide(const Objective& objective, const Frame& frame, Budget& budget, bool& complete) {

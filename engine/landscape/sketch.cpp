@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/calculus/sampling.h"
+
 namespace crease {
 namespace {
 
@@ -14,7 +16,7 @@ constexpr size_t fewSeams = 50;
 std::optional<Field> sketchedField(const Objective& objective, const Box& box, Budget& budget) {
   const size_t seams = objective.seams().size();
   if ((seams > 0 && seams <= fewSeams) || Budget(budget).spend(fewBoxes * leastBoxWork(objective))) return {};
-  const auto work = [&](int cells) { return cells * cells * (objective.cost() / 16 + 3000); };
+  const auto work = [&](int cells) { return cells * cells * (objective.cost() * BulkEvaluator::share + 3000); };
   int cells = 96;
   while (cells > 24 && !Budget(budget).spend(work(cells))) cells -= 8;
   budget.spend(work(cells));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/calculus/sampling.h"
 #include "engine/landscape/cube_contents.h"
 #include "engine/landscape/meshes.h"
 
@@ -117,7 +118,7 @@ class Grid {
         contents.crowded = true;
         open.clear();
       }
-      contents.work += 20 + objective.cost() / 16;
+      contents.work += 20 + objective.cost() * BulkEvaluator::share;
       if (open.empty() && !showsLevel(place)) continue;
       CutCube cube(objective, query_.frame, {pointAt(place), pointAt(place + 1)}, open, gauge);
       for (size_t level = 0; level < query_.levels.size(); ++level)

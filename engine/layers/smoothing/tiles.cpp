@@ -35,10 +35,17 @@ class Tiler {
     const Box box{query_.point - delta_ * Vec(1.0317, 1.0473, 0), query_.point + delta_ * Vec(1.001, 1.001, 0)};
     for (int row = 0; row < cells; ++row) {
       for (int column = 0; column < cells; ++column) {
-        add({box.at(Vec(column, row, 0) / cells), box.at(Vec(column + 1, row + 1, 0) / cells)});
-        // A preview gives up as soon as it can tell that the whole would take too long.
+        const Box cell{box.at(Vec(column, row, 0) / cells), box.at(Vec(column + 1, row + 1, 0) / cells)};
+        if ((query_.point.cwiseMax(cell.lo).cwiseMin(cell.hi) - query_.point).norm() >= delta_) continue;
+        query_.objective.enclose(cell, {}, enclosure_);
+        // A preview gives up as soon as it can tell that the whole would take too long, even before a crowded cell.
+        const double foreseen = 4 * square(static_cast<double>(enclosure_.open.size())) * query_.objective.cost();
         const double share = (row * cells + column + 1.0) / (cells * cells);
-        if (query_.budget.spent() && (!query_.quick || work_ > 1.5e7 * share)) return {};
+        if (!Budget(query_.budget).spend(foreseen) && (!query_.quick || work_ + foreseen > 1.5e7 * share)) {
+          askForMore(query_);
+          return {};
+        }
+        add(cell);
       }
     }
     askForMore(query_);
@@ -46,9 +53,8 @@ class Tiler {
   }
 
  private:
+  /// The cell that was last enclosed.
   void add(const Box& cell) {
-    if ((query_.point.cwiseMax(cell.lo).cwiseMin(cell.hi) - query_.point).norm() >= delta_) return;
-    query_.objective.enclose(cell, {}, enclosure_);
     Patch patch = cutIntoFacets(query_.objective, query_.frame, cell, enclosure_);
     const double work = patch.work + 100 * query_.objective.cost();
     work_ += work;
